@@ -1,0 +1,60 @@
+package raster
+
+import "github.com/ductus-project/ductus/core/kernel"
+
+// Histogram counts the pixels of each level.
+type Histogram [256]int
+
+// Histogram counts g's pixels. Of an image over a quarter of a megapixel it
+// counts an even sample of about that many.
+func (g *Gray) Histogram() *Histogram {
+	var h Histogram
+	step := 1 + (len(g.Pix)-1)>>18
+	for y := range g.H {
+		row := g.Row(y)
+		for x := y % step; x < len(row); x += step {
+			h[row[x]]++
+		}
+	}
+	return &h
+}
+
+// Mean returns the number of pixels from level lo to level hi, and their mean level.
+func (h *Histogram) Mean(lo, hi int) (count int, mean float64) {
+	for level := lo; level <= hi; level++ {
+		count, mean = count+h[level], mean+float64(level*h[level])
+	}
+	return count, mean / float64(max(count, 1))
+}
+
+// Otsu returns the level at or below which pixels are ink: the split with the
+// greatest variance between its two classes (Otsu, 1979). Of equal splits it takes
+// the middle one, so that a binary image gives 127.
+func (h *Histogram) Otsu() uint8 {
+	total, mean := h.Mean(0, 255)
+	var dark, darkSum, best float64
+	first, last := 127, 127
+	for level := range 255 {
+		dark, darkSum = dark+float64(h[level]), darkSum+float64(level*h[level])
+		if dark == 0 || dark == float64(total) {
+			continue
+		}
+		gap := mean*dark - darkSum
+		if variance := gap * gap / (dark * (float64(total) - dark)); variance > best {
+			best, first, last = variance, level, level
+		} else if variance == best {
+			last = level
+		}
+	}
+	return uint8((first + last) / 2)
+}
+
+// Threshold returns the binary image whose ink is the pixels at or below level.
+func (g *Gray) Threshold(level uint8) *Gray {
+	out := NewGray(g.W, g.H)
+	kernel.Threshold(out.Pix, g.Pix, level)
+	return out
+}
+
+// Binarise thresholds g at Otsu's level.
+func (g *Gray) Binarise() *Gray { return g.Threshold(g.Histogram().Otsu()) }
