@@ -1,0 +1,73 @@
+package stage
+
+import (
+	"errors"
+	"math/rand/v2"
+)
+
+// ErrNoWriting is what a stage returns when it finds nothing to work on.
+var ErrNoWriting = errors.New("no writing was found on the page")
+
+// Definition is a stage as a recipe knows it. Two definitions may share a name
+// if they take different kinds of value.
+type Definition struct {
+	Name, Doc string
+	In, Out   Type
+	// New returns a pointer to the stage's struct, with its default parameters.
+	New func() any
+	// Apply runs a stage made by New on a value of type In.
+	Apply func(stage any, in Value) (Value, error)
+}
+
+// Define makes a definition from a stage's struct, which holds its default
+// parameters. The types that it takes and gives are those of its Apply method.
+func Define[S any, In, Out Value, P interface {
+	*S
+	Apply(In) (Out, error)
+}](name, doc string, defaults S) Definition {
+	var in In
+	var out Out
+	return Definition{
+		Name: name, Doc: doc, In: in.Type(), Out: out.Type(),
+		New: func() any {
+			s := defaults
+			return &s
+		},
+		Apply: func(s any, in Value) (Value, error) {
+			out, err := s.(P).Apply(As[In](in))
+			if err != nil {
+				return nil, err
+			}
+			many, ok := any(out).(nested)
+			if !ok {
+				return out, nil
+			}
+			if parts := many.parts(); len(parts) > 0 {
+				return parts, nil
+			}
+			return nil, ErrNoWriting
+		},
+	}
+}
+
+// Fitter is a stage that learns its weights from the training set.
+type Fitter interface{ Fit(*Data) error }
+
+// Combiner is a Fitter after a recipe's branches that must learn from what they
+// say of pages which they were not fitted on. Folds is how often to refit them.
+type Combiner interface {
+	Fitter
+	Folds() int
+}
+
+// Augmenter is a stage that, in training only, also passes on altered copies of each page.
+type Augmenter interface {
+	Copies() int
+	// Alter makes copy number n, from 1 up to Copies.
+	Alter(page Image, n int, rng *rand.Rand) Image
+}
+
+// Checker is a stage whose weights need checking against each other, or unpacking,
+// before Apply. Check is called after fitting and after loading, and must not
+// trust the weights: they may come from a damaged file.
+type Checker interface{ Check() error }
