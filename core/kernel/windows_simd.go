@@ -1,0 +1,206 @@
+//go:build goexperiment.simd
+
+package kernel
+
+import (
+	"math"
+	"simd"
+	"sync"
+	"unsafe"
+)
+
+func init() {
+	if accelerated {
+		mulWindows, maxWindows, routeToMax = mulWindowsSIMD, maxWindowsSIMD, routeToMaxSIMD
+	}
+}
+
+// stripDepth rows of a strip of b stay in the first-level cache.
+const stripDepth = 192
+
+type stripBuffer [stripDepth * 2 * maxLanes]float32
+
+var strips = sync.Pool{New: func() any { return new(stripBuffer) }}
+
+// mulWindowsSIMD walks b in strips of one or two vectors, each copied out so that
+// it is contiguous and zero beyond the last column.
+func mulWindowsSIMD(dst Outputs, a Windows, b []float32) {
+	lanes := simd.VectorBitSize() / 32
+	buffer := strips.Get().(*stripBuffer)
+	defer strips.Put(buffer)
+	for k := 0; k < len(a.Cols); k += stripDepth {
+		end := min(k+stripDepth, len(a.Cols))
+		part, out := Windows{a.Data, a.Rows, a.Cols[k:end]}, dst
+		if k > 0 {
+			out.Bias = nil
+		}
+		floor := float32(math.Inf(-1))
+		if dst.ReLU && end == len(a.Cols) {
+			floor = 0
+		}
+		for column := 0; column < dst.N; {
+			width := min(lanes, dst.N-column)
+			if column+2*lanes <= dst.N {
+				width = 2 * lanes
+			}
+			strip := b[k*dst.N:]
+			if width != dst.N || width < lanes {
+				strip = buffer[:]
+				packStrip(strip, b[k*dst.N+column:], end-k, width, dst.N)
+			}
+			if width > lanes {
+				mulWideStrip(&out, &part, strip, column, floor)
+			} else {
+				mulNarrowStrip(&out, &part, strip, column, width, floor)
+			}
+			column += width
+		}
+	}
+}
+
+func packStrip(strip, b []float32, depth, width, stride int) {
+	var v simd.Float32s
+	lanes, to := v.Len(), 0
+	for k := range depth {
+		row := b[k*stride:][:width]
+		for c := 0; c < width; c, to = c+lanes, to+lanes {
+			loadUpTo(row[c:]).Store(strip[to:])
+		}
+	}
+}
+
+// loadUpTo loads a vector, or all of s if it is shorter.
+func loadUpTo(s []float32) simd.Float32s {
+	v, _ := simd.LoadFloat32sPart(s)
+	return v
+}
+
+func splatAt(row unsafe.Pointer, place int32) simd.Float32s {
+	return simd.BroadcastFloat32s(floatAt(row, int(place)))
+}
+
+// tileRow returns the windows' row i and the place of its result. Past the last
+// row it repeats that one: a tile loads all before it stores, so the repeat
+// writes the same values twice.
+func tileRow(dst *Outputs, a *Windows, i, column, width int) (from unsafe.Pointer, to []float32) {
+	i = min(i, len(a.Rows)-1)
+	return unsafe.Pointer(&a.Data[a.Rows[i]]), dst.Data[int(dst.Rows[i])+column:][:width]
+}
+
+// mulWideStrip works in tiles of 4 rows by 2 vectors.
+func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int, floor float32) {
+	least := simd.BroadcastFloat32s(floor)
+	lanes := least.Len()
+	_ = strip[2*lanes*len(a.Cols)-1]
+	for i := 0; i < len(a.Rows); i += 4 {
+		a0, c0 := tileRow(dst, a, i, column, 2*lanes)
+		a1, c1 := tileRow(dst, a, i+1, column, 2*lanes)
+		a2, c2 := tileRow(dst, a, i+2, column, 2*lanes)
+		a3, c3 := tileRow(dst, a, i+3, column, 2*lanes)
+		var l0, l1, l2, l3, r0, r1, r2, r3 simd.Float32s
+		if dst.Bias != nil {
+			l0, r0 = simd.LoadFloat32s(dst.Bias[column:]), simd.LoadFloat32s(dst.Bias[column+lanes:])
+			l1, l2, l3, r1, r2, r3 = l0, l0, l0, r0, r0, r0
+		} else {
+			l0, r0 = simd.LoadFloat32s(c0), simd.LoadFloat32s(c0[lanes:])
+			l1, r1 = simd.LoadFloat32s(c1), simd.LoadFloat32s(c1[lanes:])
+			l2, r2 = simd.LoadFloat32s(c2), simd.LoadFloat32s(c2[lanes:])
+			l3, r3 = simd.LoadFloat32s(c3), simd.LoadFloat32s(c3[lanes:])
+		}
+		b := start(strip)
+		for k, place := range a.Cols {
+			left, right := simd.LoadFloat32s(floats(b, 2*lanes*k)), simd.LoadFloat32s(floats(b, 2*lanes*k+lanes))
+			v := splatAt(a0, place)
+			l0, r0 = v.MulAdd(left, l0), v.MulAdd(right, r0)
+			v = splatAt(a1, place)
+			l1, r1 = v.MulAdd(left, l1), v.MulAdd(right, r1)
+			v = splatAt(a2, place)
+			l2, r2 = v.MulAdd(left, l2), v.MulAdd(right, r2)
+			v = splatAt(a3, place)
+			l3, r3 = v.MulAdd(left, l3), v.MulAdd(right, r3)
+		}
+		l0.Max(least).Store(c0)
+		r0.Max(least).Store(c0[lanes:])
+		l1.Max(least).Store(c1)
+		r1.Max(least).Store(c1[lanes:])
+		l2.Max(least).Store(c2)
+		r2.Max(least).Store(c2[lanes:])
+		l3.Max(least).Store(c3)
+		r3.Max(least).Store(c3[lanes:])
+	}
+}
+
+// mulNarrowStrip works in tiles of 8 rows by 1 vector, of which width lanes count.
+func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int, floor float32) {
+	least := simd.BroadcastFloat32s(floor)
+	lanes := least.Len()
+	_ = strip[lanes*len(a.Cols)-1]
+	for i := 0; i < len(a.Rows); i += 8 {
+		a0, c0 := tileRow(dst, a, i, column, width)
+		a1, c1 := tileRow(dst, a, i+1, column, width)
+		a2, c2 := tileRow(dst, a, i+2, column, width)
+		a3, c3 := tileRow(dst, a, i+3, column, width)
+		a4, c4 := tileRow(dst, a, i+4, column, width)
+		a5, c5 := tileRow(dst, a, i+5, column, width)
+		a6, c6 := tileRow(dst, a, i+6, column, width)
+		a7, c7 := tileRow(dst, a, i+7, column, width)
+		var s0, s1, s2, s3, s4, s5, s6, s7 simd.Float32s
+		if dst.Bias != nil {
+			s0 = loadUpTo(dst.Bias[column:])
+			s1, s2, s3, s4, s5, s6, s7 = s0, s0, s0, s0, s0, s0, s0
+		} else {
+			s0, s1, s2, s3 = loadUpTo(c0), loadUpTo(c1), loadUpTo(c2), loadUpTo(c3)
+			s4, s5, s6, s7 = loadUpTo(c4), loadUpTo(c5), loadUpTo(c6), loadUpTo(c7)
+		}
+		b := start(strip)
+		for k, place := range a.Cols {
+			w := simd.LoadFloat32s(floats(b, lanes*k))
+			s0 = splatAt(a0, place).MulAdd(w, s0)
+			s1 = splatAt(a1, place).MulAdd(w, s1)
+			s2 = splatAt(a2, place).MulAdd(w, s2)
+			s3 = splatAt(a3, place).MulAdd(w, s3)
+			s4 = splatAt(a4, place).MulAdd(w, s4)
+			s5 = splatAt(a5, place).MulAdd(w, s5)
+			s6 = splatAt(a6, place).MulAdd(w, s6)
+			s7 = splatAt(a7, place).MulAdd(w, s7)
+		}
+		s0.Max(least).StorePart(c0)
+		s1.Max(least).StorePart(c1)
+		s2.Max(least).StorePart(c2)
+		s3.Max(least).StorePart(c3)
+		s4.Max(least).StorePart(c4)
+		s5.Max(least).StorePart(c5)
+		s6.Max(least).StorePart(c6)
+		s7.Max(least).StorePart(c7)
+	}
+}
+
+func maxWindowsSIMD(dst []float32, a Windows, n int) {
+	var most simd.Float32s
+	for i, corner := range a.Rows {
+		for c := 0; c < n; c += most.Len() {
+			from := a.Data[int(corner)+c:]
+			most = loadUpTo(from[a.Cols[0]:])
+			for _, place := range a.Cols[1:] {
+				most = most.Max(loadUpTo(from[place:]))
+			}
+			most.StorePart(dst[i*n+c : (i+1)*n])
+		}
+	}
+}
+
+func routeToMaxSIMD(dst []float32, a Windows, maxima, gradient []float32, n int) {
+	var zero simd.Float32s
+	for i, corner := range a.Rows {
+		for c := 0; c < n; c += zero.Len() {
+			most, left := loadUpTo(maxima[i*n+c:]), loadUpTo(gradient[i*n+c:])
+			for _, place := range a.Cols {
+				at := int(corner + place)
+				to := dst[at+c : at+n]
+				share := left.Masked(loadUpTo(a.Data[at+c:]).Equal(most))
+				loadUpTo(to).Add(share).StorePart(to)
+				left = left.Sub(share)
+			}
+		}
+	}
+}
