@@ -54,9 +54,10 @@ func (g *Gray) Paint(runs []Run, level uint8) {
 }
 
 // InkBounds returns the smallest rectangle that holds all pixels darker than 128.
-func (g *Gray) InkBounds() image.Rectangle { return runBounds(g.Runs()) }
+func (g *Gray) InkBounds() image.Rectangle { return RunBounds(g.Runs()) }
 
-func runBounds(runs []Run) image.Rectangle {
+// RunBounds returns the smallest rectangle that holds runs given row by row.
+func RunBounds(runs []Run) image.Rectangle {
 	if len(runs) == 0 {
 		return image.Rectangle{}
 	}
@@ -117,7 +118,7 @@ func Connect(runs []Run) []Component {
 		c.Runs, c.Area = append(c.Runs, r), c.Area+int(r.Right-r.Left)
 	}
 	for i := range components {
-		components[i].Bounds = runBounds(components[i].Runs)
+		components[i].Bounds = RunBounds(components[i].Runs)
 	}
 	return components
 }

@@ -3,6 +3,7 @@ package stage
 import (
 	"errors"
 	"math/rand/v2"
+	"reflect"
 )
 
 // ErrNoWriting is what a stage returns when it finds nothing to work on.
@@ -19,22 +20,23 @@ type Definition struct {
 	Apply func(stage any, in Value) (Value, error)
 }
 
-// Define makes a definition from a stage's struct, which holds its default
-// parameters. The types that it takes and gives are those of its Apply method.
-func Define[S any, In, Out Value, P interface {
-	*S
-	Apply(In) (Out, error)
-}](name, doc string, defaults S) Definition {
+// Applier is a pointer to a stage's struct.
+type Applier[In, Out Value] interface{ Apply(In) (Out, error) }
+
+// Define makes a definition from a stage that holds its default parameters.
+// The types that it takes and gives are those of its Apply method.
+func Define[In, Out Value](name, doc string, defaults Applier[In, Out]) Definition {
 	var in In
 	var out Out
 	return Definition{
 		Name: name, Doc: doc, In: in.Type(), Out: out.Type(),
 		New: func() any {
-			s := defaults
-			return &s
+			s := reflect.New(reflect.TypeOf(defaults).Elem())
+			s.Elem().Set(reflect.ValueOf(defaults).Elem())
+			return s.Interface()
 		},
 		Apply: func(s any, in Value) (Value, error) {
-			out, err := s.(P).Apply(As[In](in))
+			out, err := s.(Applier[In, Out]).Apply(As[In](in))
 			if err != nil {
 				return nil, err
 			}

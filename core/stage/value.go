@@ -16,7 +16,7 @@
 //	func (s *whiten) Check() error               // if its weights need checking or unpacking
 //
 //	func WhitenStage() stage.Definition {
-//		return stage.Define("whiten", "Projects onto the principal axes.", whiten{Dimensions: 64})
+//		return stage.Define("whiten", "Projects onto the principal axes.", &whiten{Dimensions: 64})
 //	}
 //
 // Parameters are int, float64, bool, string, []int or []float64, and every number
@@ -107,7 +107,10 @@ type Sequence struct{ kernel.Matrix }
 type Lines []Line
 
 // Line is one line of text.
-type Line struct{ Baseline, Polygon []Point }
+type Line struct {
+	Baseline, Polygon []Point
+	Words             [][]Point // the outline of each word, from left to right
+}
 
 // Many holds the samples cut from one page, or the results of a recipe's branches.
 // A stage that takes a single value is applied to each; one that takes Many combines them.

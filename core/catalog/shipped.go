@@ -1,0 +1,24 @@
+// Package catalog lists the stages that recipes may name. A program links only
+// the lists that it calls. The package may import anything in core.
+package catalog
+
+import (
+	"github.com/ductus-project/ductus/core/feature"
+	"github.com/ductus-project/ductus/core/prepare"
+	"github.com/ductus-project/ductus/core/reduce"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// Shipped returns the stages that the shipped models need.
+func Shipped() []stage.Definition {
+	return []stage.Definition{
+		prepare.EvenLightStage(),
+		prepare.ScaleStage(),
+		prepare.ThresholdStage(),
+		feature.ContourGradientsStage(),
+		reduce.LocalPCAStage(),
+		feature.LocalNormaliseStage(),
+		feature.VLADStage(),
+		feature.NormaliseStage(),
+	}
+}

@@ -1,0 +1,70 @@
+// Package prepare holds the stages that turn one picture of a page into a better
+// one, or into several. It imports stage, nn and what is below them.
+package prepare
+
+import (
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// EvenLight returns the page as dark writing on white. It turns a negative
+// round, divides by the paper's brightness, and whitens what is far darker than
+// paper over a wide area: the table, the binding, the frame of a microfilm.
+func EvenLight(page *raster.Gray) *raster.Gray {
+	// A cell must be wide enough that seven of them span any pen stroke.
+	cell := max(8, max(page.W, page.H)/400)
+	small := page.Resize((page.W+cell-1)/cell, (page.H+cell-1)/cell)
+	if isNegative(page, small) {
+		page, small = page.Invert(), small.Invert()
+	}
+	paper := small.Lightest(3)
+	even := page.Divide(paper.Smooth(raster.Box(3)))
+	if surround := offPaper(paper); surround != nil {
+		kernel.Lighter(even.Pix, even.Pix, surround.Resize(page.W, page.H).Pix)
+	}
+	return even
+}
+
+// isNegative says whether the thin marks are lighter than their ground. Writing
+// is a small share of pixels far to one side of the local mean, so it sets the
+// sign of the third moment. The edges of wide areas weigh alike on both sides.
+func isNegative(page, small *raster.Gray) bool {
+	const samples = 40_000
+	ground, step := small.Smooth(raster.Box(2)), len(page.Pix)/samples|1
+	var lighter, darker int64
+	for i := 0; i < len(page.Pix); i += step {
+		x, y := i%page.W*small.W/page.W, i/page.W*small.H/page.H
+		d := int64(page.Pix[i]) - int64(ground.Pix[y*small.W+x])
+		lighter, darker = lighter+max(d*d*d, 0), darker-min(d*d*d, 0)
+	}
+	return lighter > darker+darker/2
+}
+
+// offPaper returns a mask that is white where even the lightest pixels nearby
+// are far darker than the page's paper, or nil if there is no such place.
+func offPaper(paper *raster.Gray) *raster.Gray {
+	const darkShare = 0.4
+	levels, level := paper.Histogram(), 255
+	total, _ := levels.Mean(0, 255)
+	for lighter := levels[level]; lighter*10 < total; lighter += levels[level] {
+		level--
+	}
+	limit := int(darkShare * float64(level))
+	if dark, _ := levels.Mean(0, limit); dark == 0 {
+		return nil
+	}
+	// Taking the lightest drew the dark areas back by three cells; two more cover their blurred edge.
+	return paper.Threshold(uint8(limit)).Darkest(5).Invert()
+}
+
+type evenLight struct{}
+
+// EvenLightStage applies EvenLight.
+func EvenLightStage() stage.Definition {
+	return stage.Define("even-light", "Makes the paper white and the writing dark, and removes a dark surround.", &evenLight{})
+}
+
+func (*evenLight) Apply(page stage.Image) (stage.Image, error) {
+	return page.With(EvenLight(page.Gray)), nil
+}
