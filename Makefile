@@ -1,0 +1,61 @@
+export GOTOOLCHAIN := go1.27.3
+export GOEXPERIMENT := simd,nojsonv2
+export CGO_ENABLED := 0
+# chromedp needs this tag when the new JSON package is left out.
+export GOFLAGS := -buildvcs=false -trimpath -tags=cdproto_jsoncompat
+
+PREFIX ?= /usr/local
+# The labelled sets that `make models` and the benchmarks read.
+DATA ?= ../shared/data
+VERSION := $(shell sed -n 's/^\#\# \([0-9][0-9.]*\).*/\1/p' CHANGELOG.md | head -n 1)
+LDFLAGS := -s -w -X main.version=$(VERSION)
+LINTER := .cache/bin/golangci-lint-2.15.0
+WASM := GOOS=js GOARCH=wasm
+
+.PHONY: build command serve install test test-go test-wasm lint lint-go models clean
+
+build: site
+	$(MAKE) command
+	rm -rf dist/site
+	bin/ductus site dist/site
+
+# The command alone, with whatever site was last built.
+command:
+	go build -ldflags '$(LDFLAGS)' -o bin/ductus ./tools/ductus
+
+serve: build
+	bin/ductus serve
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/ductus '$(DESTDIR)$(PREFIX)/bin/ductus'
+
+test: test-go test-wasm test-browser
+
+test-go:
+	go test $$(go list ./... | grep -v /tools/browser)
+	GOEXPERIMENT=nojsonv2 go test ./core/kernel ./core/raster
+	GODEBUG=simd=128 go test -count=1 ./core/kernel
+
+test-wasm:
+	PATH="$$PATH:$$(go env GOROOT)/lib/wasm" $(WASM) go test ./core/kernel ./core/raster
+
+lint: lint-go lint-js
+
+lint-go: $(LINTER)
+	go vet ./...
+	$(WASM) go vet ./core/... ./wasm/...
+	$(LINTER) run ./...
+	$(WASM) $(LINTER) run ./core/... ./wasm/...
+
+# Built with our toolchain, so that it can read the simd package.
+$(LINTER):
+	GOEXPERIMENT=simd GOFLAGS= GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv $(@D)/golangci-lint $@
+
+models: model-hand model-lines model-words
+
+clean:
+	rm -rf bin dist
+
+include tools/make/*.mk

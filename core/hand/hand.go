@@ -1,0 +1,81 @@
+// Package hand says who wrote a page: it describes pages, searches known ones,
+// compares and groups. It imports model and the building blocks below it.
+//
+// Describing is the costly step, and is done once for each page. Everything
+// else works on the resulting samples.
+package hand
+
+import (
+	"errors"
+
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/model"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// Recogniser tells hands apart with one model. It is safe for concurrent use.
+type Recogniser struct {
+	Model    *model.Model
+	features model.Chain
+}
+
+// Sample is what a model makes of one page.
+type Sample struct {
+	Vector   []float32
+	Measures map[string]float32
+}
+
+// New returns a recogniser for any model that makes vectors of a page. A
+// classifier at the model's end is left out.
+func New(m *model.Model) (*Recogniser, error) {
+	features := m.Chain.Features()
+	if features == nil {
+		return nil, errors.New("the model makes no vector of a page, so it cannot tell hands apart")
+	}
+	return &Recogniser{Model: m, features: features}, nil
+}
+
+// Describe returns the sample of a page. A blank page gives stage.ErrNoWriting.
+func (r *Recogniser) Describe(page *raster.Gray) (Sample, error) {
+	value, err := r.features.Run(stage.Image{Gray: page})
+	if err != nil {
+		return Sample{}, err
+	}
+	return Sample{Vector: flatten(r.features, value)}, nil
+}
+
+// flatten makes one unit vector of a chain's result: the parts of a page are
+// averaged, and branches are set end to end.
+func flatten(chain model.Chain, value stage.Value) []float32 {
+	var vector []float32
+	if last := chain[len(chain)-1]; last.Branches != nil {
+		for i, branch := range last.Branches {
+			vector = append(vector, flatten(branch.Chain, value.(stage.Parts)[i])...)
+		}
+	} else {
+		for _, leaf := range stage.Leaves(value) {
+			part := leaf.(stage.Vector)
+			vector = append(vector, make([]float32, max(0, len(part)-len(vector)))...)
+			kernel.AddScaled(vector[:len(part)], part, 1)
+		}
+	}
+	kernel.Normalise(vector)
+	return vector
+}
+
+// Ink returns the picture that the model judges: the last that it makes of the whole page.
+func (r *Recogniser) Ink(page *raster.Gray) (stage.Image, error) {
+	ink := stage.Image{Gray: page}
+	for i, step := range r.features {
+		if step.Gives != ink.Type() {
+			break
+		}
+		value, err := r.features[i : i+1].Run(ink)
+		if err != nil {
+			return ink, err
+		}
+		ink = value.(stage.Image)
+	}
+	return ink, nil
+}

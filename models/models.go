@@ -1,0 +1,38 @@
+// Package models embeds the shipped models and the recipes, for the command and
+// for other Go programs. The browser fetches the same files, and never imports it.
+package models
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+
+	"github.com/ductus-project/ductus/core/catalog"
+	"github.com/ductus-project/ductus/core/model"
+)
+
+// Files holds NAME.safetensors for each shipped model, and recipes/NAME.recipe.
+//
+//go:embed *.safetensors recipes
+var Files embed.FS
+
+// Load returns a shipped model: "hand", "lines" or "words".
+func Load(name string) (*model.Model, error) {
+	file, err := Files.ReadFile(name + ".safetensors")
+	if err != nil {
+		return nil, err
+	}
+	return model.Load(file, catalog.Shipped())
+}
+
+// Recipe returns the text of a built-in recipe.
+func Recipe(name string) ([]byte, error) { return Files.ReadFile("recipes/" + name + ".recipe") }
+
+// Recipes lists the names of the built-in recipes.
+func Recipes() []string {
+	names, _ := fs.Glob(Files, "recipes/*.recipe") // only a bad pattern fails
+	for i, path := range names {
+		names[i] = strings.TrimSuffix(strings.TrimPrefix(path, "recipes/"), ".recipe")
+	}
+	return names
+}
