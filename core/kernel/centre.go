@@ -47,3 +47,16 @@ func Smallest(v []float32, k int) []int {
 	}
 	return best
 }
+
+// GroupMeans returns the mean of each group's rows, or zeros if it has none, and how
+// many it has. Row i belongs to group of[i].
+func (m Matrix) GroupMeans(of []int, groups int) (means Matrix, counts []float32) {
+	means, counts = NewMatrix(groups, m.Cols), make([]float32, groups)
+	for _, group := range of {
+		counts[group]++
+	}
+	for i, group := range of {
+		AddScaled(means.Row(group), m.Row(i), 1/counts[group])
+	}
+	return means, counts
+}
