@@ -1,0 +1,84 @@
+package feature
+
+import (
+	"errors"
+
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// Codes labels each pixel of an image, row by row, with one of Count kinds of neighbourhood.
+type Codes struct {
+	W, H  int
+	Count int
+	Blank uint16 // the code of bare paper
+	Pix   []uint16
+}
+
+// Row returns row y, sharing its storage.
+func (c Codes) Row(y int) []uint16 { return c.Pix[y*c.W : (y+1)*c.W] }
+
+// setRow stores codes that a kernel has worked out in floating point.
+func (c Codes) setRow(y int, codes []float32) {
+	row := c.Row(y)[:len(codes)]
+	for x, code := range codes {
+		row[x] = uint16(int32(code))
+	}
+}
+
+// Columns counts the pixels that have each pair of codes in a and b, which label the
+// same image: a row for each code of a. Pixels that are blank in both are left out,
+// so that margins and the space between lines make no difference.
+func Columns(a, b Codes) kernel.Matrix {
+	counts, others := make([]int32, a.Count*b.Count), b.Pix[:len(a.Pix)]
+	for i, code := range a.Pix {
+		if code != a.Blank || others[i] != b.Blank {
+			counts[int(code)*b.Count+int(others[i])]++
+		}
+	}
+	table := kernel.NewMatrix(a.Count, b.Count)
+	for i, count := range counts {
+		table.Data[i] = float32(count)
+	}
+	return table
+}
+
+// mostColumnBins bounds the length of one column histogram.
+const mostColumnBins = 1 << 17
+
+// columnHistograms describes an image by its codes at several scales: by the histogram of
+// one scale, or else by the column histograms of all pairs of scales, end to end. It adds up
+// to 1. With dropFirst, code 0 has no row and no column in a pair's table.
+func columnHistograms(scales []Codes, dropFirst bool) (stage.Vector, error) {
+	var histogram stage.Vector
+	if len(scales) == 1 {
+		table := Columns(scales[0], Codes{Count: 1, Pix: make([]uint16, len(scales[0].Pix))})
+		histogram = table.Data
+	}
+	for i, a := range scales {
+		for _, b := range scales[i+1:] {
+			if a.Count*b.Count > mostColumnBins {
+				return nil, errors.New("two scales have too many codes to be crossed")
+			}
+			table := Columns(a, b)
+			if dropFirst {
+				table = table.Slice(1, a.Count).T().Slice(1, b.Count).T()
+			}
+			histogram = append(histogram, table.Data...)
+		}
+	}
+	return shares(histogram)
+}
+
+// shares scales counts, in place, so that they add up to 1.
+func shares(counts stage.Vector) (stage.Vector, error) {
+	var total float64
+	for _, count := range counts {
+		total += float64(count)
+	}
+	if total == 0 {
+		return nil, stage.ErrNoWriting
+	}
+	kernel.Scale(counts, float32(1/total))
+	return counts, nil
+}

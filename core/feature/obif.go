@@ -1,0 +1,86 @@
+package feature
+
+import (
+	"errors"
+	"image"
+	"math"
+
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// OBIF labels each pixel with its oriented basic image feature at scale sigma (Newell and
+// Griffin, 2014): one of the 23 codes of kernel.Symmetry, from six derivatives of a Gaussian.
+// A pixel is flat where no answer exceeds epsilon times its brightness. Beyond the image lies paper.
+func OBIF(g *raster.Gray, sigma, epsilon float64) Codes {
+	filters := gaussianDerivatives(sigma)
+	margin := len(filters[0]) / 2
+	padded := g.Crop(image.Rect(-margin, -margin, g.W+margin, g.H+margin)).Darkness()
+	down, rows := kernel.NewMatrix(3, padded.W), kernel.NewMatrix(7, g.W)
+	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), Y: rows.Row(2), XX: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
+	bank := kernel.Stack(filters[:])
+	kernel.Scale(bank.Data, -1) // from darkness to brightness, less the paper's 1
+
+	codes := Codes{W: g.W, H: g.H, Count: kernel.Symmetries, Pix: make([]uint16, len(g.Pix))}
+	for y := range g.H {
+		clear(down.Data)
+		kernel.MulAdd(down.View(), bank.View(), kernel.View{Rows: bank.Cols, Cols: padded.W, Stride: padded.W, Data: padded.Pix[y*padded.W:]})
+		for x := range down.Row(0) {
+			down.Data[x]++
+		}
+		kernel.WeightedSum(jet.Level, down.Row(0), 1, filters[0])
+		kernel.WeightedSum(jet.X, down.Row(0), 1, filters[1])
+		kernel.WeightedSum(jet.XX, down.Row(0), 1, filters[2])
+		kernel.WeightedSum(jet.Y, down.Row(1), 1, filters[0])
+		kernel.WeightedSum(jet.XY, down.Row(1), 1, filters[1])
+		kernel.WeightedSum(jet.YY, down.Row(2), 1, filters[0])
+		kernel.Symmetry(rows.Row(6), jet, float32(epsilon))
+		codes.setRow(y, rows.Row(6))
+	}
+	return codes
+}
+
+// gaussianDerivatives returns the weights that give a Gaussian's derivatives of order
+// 0, 1 and 2 by correlation, each times σ to the power of its order.
+func gaussianDerivatives(sigma float64) (filters [3][]float32) {
+	radius := int(math.Ceil(3.5 * sigma))
+	smooth := bell(nil, radius, sigma)
+	var total, excess float32
+	for _, w := range smooth {
+		total += w
+	}
+	kernel.Scale(smooth, 1/total)
+	for i, w := range smooth {
+		d := float32(float64(i-radius) / sigma)
+		filters[1], filters[2] = append(filters[1], d*w), append(filters[2], (d*d-1)*w)
+		excess += filters[2][i]
+	}
+	// With its tails cut off, the second derivative would answer to even paper.
+	kernel.AddScaled(filters[2], smooth, -excess)
+	filters[0] = smooth
+	return filters
+}
+
+type obif struct {
+	Scales  []float64 `param:"scales" range:"0.5,32"`
+	Epsilon float64   `param:"epsilon" range:"0.0001,1"`
+}
+
+// OBIFStage gives the histogram of oriented basic image features, or with several
+// scales 22×22 columns for each pair of them. Flat pixels are not counted.
+func OBIFStage() stage.Definition {
+	return stage.Define("obif", "Counts oriented basic image features; with several scales, their pairs (columns).",
+		&obif{Scales: []float64{2, 8}, Epsilon: 0.02})
+}
+
+func (s *obif) Apply(page stage.Image) (stage.Vector, error) {
+	if len(s.Scales) > mostScales {
+		return nil, errors.New("it takes up to 6 scales")
+	}
+	scales := make([]Codes, len(s.Scales))
+	for i, sigma := range s.Scales {
+		scales[i] = OBIF(page.Gray, sigma, s.Epsilon)
+	}
+	return columnHistograms(scales, true)
+}

@@ -1,0 +1,156 @@
+package feature
+
+import (
+	"math"
+
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// The constants of Lowe (2004).
+const (
+	siftLayers = 3   // to an octave
+	siftSigma  = 1.6 // of an octave's first layer
+	siftBorder = 5
+)
+
+// SIFT finds blobs as the extremes of a difference of Gaussians, and describes each by
+// 4×4 histograms of 8 gradient directions: 128 values of unit length (Lowe, 2004). The
+// description is unchanged by scale and contrast, and by rotation unless it is upright.
+type SIFT struct {
+	Double   bool    `param:"double"`  // start from twice the size, which finds the finest blobs
+	Upright  bool    `param:"upright"` // keep the page's axes, and so the writing's slant
+	Contrast float64 `param:"contrast" range:"0.001,1"`
+	Edge     float64 `param:"edge" range:"1,1000"` // the greatest ratio of a blob's curvatures
+}
+
+// SIFTStage gives SIFT descriptors, by default with OpenCV's settings.
+func SIFTStage() stage.Definition {
+	return stage.Define("sift", "Describes the blobs of a difference of Gaussians by their gradients (SIFT).",
+		&SIFT{Double: true, Contrast: 0.04, Edge: 10})
+}
+
+// Apply describes a page.
+func (s *SIFT) Apply(page stage.Image) (stage.Descriptors, error) {
+	points, descriptors := s.Describe(page.Gray)
+	return placed(page, points, descriptors)
+}
+
+// Describe returns the keypoints of an image, and a row for each.
+func (s *SIFT) Describe(g *raster.Gray) ([]Keypoint, kernel.Matrix) {
+	step, blurred := float32(1), 0.5 // a scan is taken to have a blur of half a pixel
+	if s.Double {
+		g, step, blurred = g.Resize(2*g.W, 2*g.H), 0.5, 1
+	}
+	origin := step / 2 // where the first sample of every octave lies
+	var points []Keypoint
+	var rows []float32
+	var around gradients
+	for base := longBlur(g.Darkness(), math.Sqrt(siftSigma*siftSigma-blurred*blurred)); min(base.W, base.H) > 2*siftBorder; step *= 2 {
+		layers, differences := siftOctave(base)
+		for layer, blobs := range s.extremes(differences) {
+			if len(blobs) > 0 {
+				around.measure(layers[layer])
+			}
+			for _, blob := range blobs {
+				angles := []float32{0}
+				if !s.Upright {
+					angles = around.directions(blob)
+				}
+				for _, blob.Angle = range angles {
+					rows = around.appendDescriptor(rows, blob)
+					points = append(points, Keypoint{origin + blob.X*step, origin + blob.Y*step, blob.Scale * step, blob.Angle})
+				}
+			}
+		}
+		base = everyOther(layers[siftLayers])
+	}
+	return points, kernel.Matrix{Rows: len(points), Cols: siftLength, Data: rows}
+}
+
+// siftOctave blurs base step by step to twice its σ and two steps more. It returns the layers
+// that keypoints are described on, and the differences between all neighbouring layers.
+func siftOctave(base *raster.Plane) (layers [siftLayers + 1]*raster.Plane, differences [siftLayers + 2]*raster.Plane) {
+	ratio := math.Pow(2, 1.0/siftLayers)
+	for i := range differences {
+		next := longBlur(base, siftSigma*math.Pow(ratio, float64(i))*math.Sqrt(ratio*ratio-1))
+		differences[i] = base
+		if i > 0 && i <= siftLayers {
+			layers[i], differences[i] = base, &raster.Plane{W: base.W, H: base.H, Pix: append([]float32(nil), base.Pix...)}
+		}
+		kernel.AddScaled(differences[i].Pix, next.Pix, -1)
+		base = next
+	}
+	return layers, differences
+}
+
+// longBlur reaches to 3.5 σ. The usual 3 would make the blur too narrow for differences of blurs.
+func longBlur(p *raster.Plane, sigma float64) *raster.Plane {
+	weights := gaussianDerivatives(sigma)[0]
+	return p.Filter(weights, weights)
+}
+
+func everyOther(p *raster.Plane) *raster.Plane {
+	half := raster.NewPlane(p.W/2, p.H/2)
+	for y := range half.H {
+		src, dst := p.Row(2*y), half.Row(y)
+		for x := range dst {
+			dst[x] = src[2*x]
+		}
+	}
+	return half
+}
+
+// extremes returns the blobs of each layer of an octave, in the octave's pixels.
+func (s *SIFT) extremes(differences [siftLayers + 2]*raster.Plane) (blobs [siftLayers + 1][]Keypoint) {
+	w, h := differences[0].W, differences[0].H
+	faintest := float32(s.Contrast / siftLayers / 2)
+	seen := map[Keypoint]bool{} // two samples may settle on one blob
+	var candidates []int32
+	for layer := 1; layer <= siftLayers; layer++ {
+		level := differences[layer].Pix
+		for y := siftBorder; y < h-siftBorder; y++ {
+			candidates = kernel.AppendExtremes(candidates[:0], level[(y-1)*w:(y+2)*w], faintest)
+			for _, x := range candidates {
+				if x < siftBorder || int(x) >= w-siftBorder {
+					continue
+				}
+				c := cubeAt(differences[layer-1].Pix, level, differences[layer+1].Pix, y*w+int(x), w)
+				if !c.isPeak(float32(math.Copysign(1, float64(c[1][1][1])))) {
+					continue
+				}
+				if blob, at, ok := s.settle(differences, int(x), y, layer); ok && !seen[blob] {
+					blobs[at], seen[blob] = append(blobs[at], blob), true
+				}
+			}
+		}
+	}
+	return blobs
+}
+
+// settle moves from a sample to the extreme between samples, and refuses those that are faint or lie on an edge.
+func (s *SIFT) settle(differences [siftLayers + 2]*raster.Plane, x, y, layer int) (blob Keypoint, at int, ok bool) {
+	const moves = 5
+	w, h := differences[0].W, differences[0].H
+	for range moves {
+		c := cubeAt(differences[layer-1].Pix, differences[layer].Pix, differences[layer+1].Pix, y*w+x, w)
+		dx, dy, ds, response := c.vertex()
+		furthest := max(math.Abs(dx), math.Abs(dy), math.Abs(ds))
+		if furthest < 0.5 {
+			xx, yy, xy := c.curvature()
+			roundEnough := (xx+yy)*(xx+yy)*s.Edge < (s.Edge+1)*(s.Edge+1)*(xx*yy-xy*xy)
+			scale := siftSigma * math.Pow(2, (float64(layer)+ds)/siftLayers)
+			return Keypoint{X: float32(float64(x) + dx), Y: float32(float64(y) + dy), Scale: float32(scale)},
+				layer, roundEnough && math.Abs(response)*siftLayers >= s.Contrast
+		}
+		if !(furthest < float64(w+h)) {
+			break
+		}
+		x, y, layer = x+round(dx), y+round(dy), layer+round(ds)
+		if layer < 1 || layer > siftLayers || min(x, y) < siftBorder || x >= w-siftBorder || y >= h-siftBorder {
+			break
+		}
+	}
+	return Keypoint{}, 0, false
+}
