@@ -22,6 +22,7 @@ func All() []stage.Definition {
 		feature.SIFTStage(),
 		feature.SURFStage(),
 		feature.BagOfWordsStage(),
+		feature.WeighStage(),
 		feature.ConcatStage(),
 		reduce.PCAStage(),
 		reduce.StandardiseStage(),
