@@ -50,26 +50,24 @@ func (s *gabor) describe(features []float32, pixels kernel.Matrix, wavelength fl
 		sin, cos := math.Sincos(math.Pi * float64(k) / float64(s.Orientations))
 		// After both passes the rows are x and the columns y, each with its cosines first.
 		parts := filterColumns(filterColumns(pixels, wave(sigma, sin/wavelength), step).T(), wave(sigma, cos/wavelength), step)
-		xs, ys := parts.Rows/2, parts.Cols/2
-		re, im, moduli := make([]float32, ys), make([]float32, ys), kernel.NewMatrix(xs, ys)
-		for _, side := range []struct {
-			orientation int
-			sign        float32
-		}{{k, 1}, {s.Orientations - k, -1}} {
-			if side.orientation == s.Orientations {
-				continue
+		for side, sign := range [...]float32{1, -1} {
+			if orientation := k + side*(s.Orientations-2*k); orientation < s.Orientations {
+				features[2*orientation], features[2*orientation+1] = meanAndDeviation(moduli(parts, sign))
 			}
-			for x := range xs {
-				cosines, sines := parts.Row(x), parts.Row(xs+x)
-				copy(re, cosines)
-				copy(im, cosines[ys:])
-				kernel.AddScaled(re, sines[ys:], -side.sign)
-				kernel.AddScaled(im, sines[:ys], side.sign)
-				kernel.Hypot(moduli.Row(x), re, im)
-			}
-			features[2*side.orientation], features[2*side.orientation+1] = meanAndDeviation(moduli.Data)
 		}
 	}
+}
+
+// moduli combines the four real products, taking the sine along the rows with a sign.
+func moduli(parts kernel.Matrix, sign float32) []float32 {
+	xs, ys := parts.Rows/2, parts.Cols/2
+	re, im := kernel.NewMatrix(xs, ys), kernel.NewMatrix(xs, ys)
+	for x := range xs {
+		kernel.WeightedSum(re.Row(x), parts.Data[x*parts.Cols:], xs*parts.Cols+ys, []float32{1, -sign})
+		kernel.WeightedSum(im.Row(x), parts.Data[x*parts.Cols+ys:], xs*parts.Cols-ys, []float32{1, sign})
+	}
+	kernel.Hypot(re.Data, re.Data, im.Data)
+	return re.Data
 }
 
 // wave returns two rows: a cosine and a sine of the frequency, under a Gaussian of area 1.

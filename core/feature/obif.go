@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
@@ -19,17 +20,16 @@ func OBIF(g *raster.Gray, sigma, epsilon float64) Codes {
 	padded := g.Crop(image.Rect(-margin, -margin, g.W+margin, g.H+margin)).Darkness()
 	down, rows := kernel.NewMatrix(3, padded.W), kernel.NewMatrix(7, g.W)
 	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), Y: rows.Row(2), XX: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
-	bank := kernel.Stack(filters[:])
+	bank, paper := kernel.Stack(filters[:]), slices.Repeat([]float32{1}, g.W)
 	kernel.Scale(bank.Data, -1) // from darkness to brightness, less the paper's 1
 
 	codes := Codes{W: g.W, H: g.H, Count: kernel.Symmetries, Pix: make([]uint16, len(g.Pix))}
 	for y := range g.H {
-		clear(down.Data)
-		kernel.MulAdd(down.View(), bank.View(), kernel.View{Rows: bank.Cols, Cols: padded.W, Stride: padded.W, Data: padded.Pix[y*padded.W:]})
-		for x := range down.Row(0) {
-			down.Data[x]++
+		for order := range filters {
+			kernel.WeightedSum(down.Row(order), padded.Pix[y*padded.W:], padded.W, bank.Row(order))
 		}
 		kernel.WeightedSum(jet.Level, down.Row(0), 1, filters[0])
+		kernel.AddScaled(jet.Level, paper, 1)
 		kernel.WeightedSum(jet.X, down.Row(0), 1, filters[1])
 		kernel.WeightedSum(jet.XX, down.Row(0), 1, filters[2])
 		kernel.WeightedSum(jet.Y, down.Row(1), 1, filters[0])

@@ -114,11 +114,22 @@ func argMaxSIMD(v []float32) int {
 
 func weightedSumSIMD(dst, src []float32, step int, weights []float32) {
 	n := simd.Float32s{}.Len()
-	if len(dst) < 4*n {
+	if len(dst) < n {
 		weightedSumPlain(dst, src, step, weights)
 		return
 	}
 	d := start(dst)
+	if len(dst) < 4*n {
+		for next := 0; next < len(dst); next += n {
+			var sum simd.Float32s
+			i := min(next, len(dst)-n)
+			for k, weight := range weights {
+				sum = simd.LoadFloat32s(floats(start(src), i+k*step)).MulAdd(simd.BroadcastFloat32s(weight), sum)
+			}
+			sum.Store(floats(d, i))
+		}
+		return
+	}
 	for next := 0; next < len(dst); next += 4 * n {
 		var s0, s1, s2, s3 simd.Float32s
 		i := min(next, len(dst)-4*n) // the last block overlaps the one before
