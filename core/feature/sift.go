@@ -2,6 +2,7 @@ package feature
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
@@ -39,6 +40,14 @@ func (s *SIFT) Apply(page stage.Image) (stage.Descriptors, error) {
 
 // Describe returns the keypoints of an image, and a row for each.
 func (s *SIFT) Describe(g *raster.Gray) ([]Keypoint, kernel.Matrix) {
+	const bandSamples = 4 << 20
+	return s.describeInBands(g, bandSamples)
+}
+
+// describeInBands takes each octave in bands of about so many samples, because a band needs
+// a dozen planes of its size. The bands overlap by more than the blurs and the descriptors reach.
+func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, kernel.Matrix) {
+	const overlap = 56
 	step, blurred := float32(1), 0.5 // a scan is taken to have a blur of half a pixel
 	if s.Double {
 		g, step, blurred = g.Resize(2*g.W, 2*g.H), 0.5, 1
@@ -48,23 +57,22 @@ func (s *SIFT) Describe(g *raster.Gray) ([]Keypoint, kernel.Matrix) {
 	var rows []float32
 	var around gradients
 	for base := longBlur(g.Darkness(), math.Sqrt(siftSigma*siftSigma-blurred*blurred)); min(base.W, base.H) > 2*siftBorder; step *= 2 {
-		layers, differences := siftOctave(base)
-		for layer, blobs := range s.extremes(differences) {
-			if len(blobs) > 0 {
-				around.measure(layers[layer])
-			}
-			for _, blob := range blobs {
-				angles := []float32{0}
-				if !s.Upright {
-					angles = around.directions(blob)
-				}
-				for _, blob.Angle = range angles {
+		next, height := raster.NewPlane(base.W/2, base.H/2), max(2*overlap, bandSamples/base.W)&^1
+		for top := 0; top < base.H; top += height {
+			first, end := max(0, top-overlap), min(base.H, top+height+overlap)
+			layers, differences := siftOctave(&raster.Plane{W: base.W, H: end - first, Pix: base.Pix[first*base.W : end*base.W]})
+			for layer, blobs := range s.extremes(differences) {
+				blobs = slices.DeleteFunc(blobs, func(b Keypoint) bool { return (first+int(b.Y))/height != top/height })
+				for _, blob := range around.orient(layers[layer], blobs, s.Upright) {
 					rows = around.appendDescriptor(rows, blob)
-					points = append(points, Keypoint{origin + blob.X*step, origin + blob.Y*step, blob.Scale * step, blob.Angle})
+					points = append(points, Keypoint{origin + blob.X*step, origin + (blob.Y+float32(first))*step, blob.Scale * step, blob.Angle})
 				}
+			}
+			for y := top / 2; y < min(next.H, (top+height)/2); y++ {
+				everyOther(next.Row(y), layers[siftLayers].Row(2*y-first))
 			}
 		}
-		base = everyOther(layers[siftLayers])
+		base = next
 	}
 	return points, kernel.Matrix{Rows: len(points), Cols: siftLength, Data: rows}
 }
@@ -76,8 +84,8 @@ func siftOctave(base *raster.Plane) (layers [siftLayers + 1]*raster.Plane, diffe
 	for i := range differences {
 		next := longBlur(base, siftSigma*math.Pow(ratio, float64(i))*math.Sqrt(ratio*ratio-1))
 		differences[i] = base
-		if i > 0 && i <= siftLayers {
-			layers[i], differences[i] = base, &raster.Plane{W: base.W, H: base.H, Pix: append([]float32(nil), base.Pix...)}
+		if i <= siftLayers {
+			layers[i], differences[i] = base, &raster.Plane{W: base.W, H: base.H, Pix: slices.Clone(base.Pix)}
 		}
 		kernel.AddScaled(differences[i].Pix, next.Pix, -1)
 		base = next
@@ -91,15 +99,10 @@ func longBlur(p *raster.Plane, sigma float64) *raster.Plane {
 	return p.Filter(weights, weights)
 }
 
-func everyOther(p *raster.Plane) *raster.Plane {
-	half := raster.NewPlane(p.W/2, p.H/2)
-	for y := range half.H {
-		src, dst := p.Row(2*y), half.Row(y)
-		for x := range dst {
-			dst[x] = src[2*x]
-		}
+func everyOther(dst, src []float32) {
+	for x := range dst {
+		dst[x] = src[2*x]
 	}
-	return half
 }
 
 // extremes returns the blobs of each layer of an octave, in the octave's pixels.

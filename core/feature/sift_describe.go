@@ -22,6 +22,22 @@ type gradients struct {
 	weights           []float32
 }
 
+// orient measures the gradients of a layer, and returns its blobs once for each of their directions.
+func (g *gradients) orient(layer *raster.Plane, blobs []Keypoint, upright bool) (oriented []Keypoint) {
+	if len(blobs) > 0 {
+		g.measure(layer)
+	}
+	if upright {
+		return blobs
+	}
+	for _, blob := range blobs {
+		for _, blob.Angle = range g.directions(blob) {
+			oriented = append(oriented, blob)
+		}
+	}
+	return oriented
+}
+
 func (g *gradients) measure(darkness *raster.Plane) {
 	g.w, g.h = darkness.W, darkness.H
 	if len(g.angles) < len(darkness.Pix) {

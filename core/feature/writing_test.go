@@ -60,6 +60,22 @@ func TestGraphemesAreCutAtThinLowPoints(t *testing.T) {
 	stagetest.Near(t, "at twice the size", large.Data, small.Data, 0.05)
 }
 
+func TestSIFTIsTheSameInBands(t *testing.T) {
+	g := scribble(t)
+	tall := &raster.Gray{W: g.W, H: 4 * g.H, Pix: slices.Repeat(g.Pix, 4)}
+	s := SIFTStage().New().(*SIFT)
+	_, whole := s.Describe(tall)
+	_, banded := s.describeInBands(tall, 1)
+	if whole.Rows == 0 || banded.Rows != whole.Rows {
+		t.Fatalf("%d keypoints in bands, and %d in one", banded.Rows, whole.Rows)
+	}
+	for i := range whole.Rows {
+		if d := slices.Min(kernel.Distances(whole.Row(i), banded)); d > 1e-6 {
+			t.Errorf("descriptor %d has moved by %g", i, d)
+		}
+	}
+}
+
 func TestSURFHessianIsThatOfItsBoxes(t *testing.T) {
 	g := noiseImage()
 	box := func(x0, y0, x1, y1 int) (sum float32) {

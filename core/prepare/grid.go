@@ -35,7 +35,7 @@ func (s *removeGrid) Apply(page stage.Image) (stage.Image, error) {
 
 const (
 	faintestRule = 235 // lighter than this is paper
-	darkerInk    = 50  // by how many levels ink must be darker than a rule to be told from it
+	darkerInk    = 35  // by how many levels ink must be darker than a rule to be told from it
 	thickestRule = 12
 )
 
@@ -44,7 +44,11 @@ func (s *removeGrid) findRules(g *raster.Gray) []raster.Component {
 	long := slices.DeleteFunc(g.Threshold(faintestRule).Runs(), func(r raster.Run) bool { return int(r.Right-r.Left) < s.Run })
 	// On a strip as low as one line of writing, a tall letter would span enough of it.
 	shortest := max(int(s.Span*float64(g.W)), 6*s.Run)
-	return slices.DeleteFunc(raster.Connect(long), func(c raster.Component) bool { return c.Bounds.Dx() < shortest })
+	return slices.DeleteFunc(raster.Connect(long), func(c raster.Component) bool {
+		b := c.Bounds
+		cutsCorner := (b.Min.X == 0 || b.Max.X == g.W) && (b.Min.Y == 0 || b.Max.Y == g.H) && b.Dx() >= 10*b.Dy()
+		return b.Dx() < shortest && !cutsCorner
+	})
 }
 
 // without returns a copy of g with paper in place of some components.

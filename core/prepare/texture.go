@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"image"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/parallel"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 )
 
 // texture packs the components of a binary page side by side into rows, with no space
 // between words or lines (Said and others, 2000). Writing that does not fill the texture
-// is repeated, and what does not fit is left out.
+// is repeated in another order, and what does not fit is left out.
 type texture struct {
 	Width  int `param:"width" range:"16,4096"`
 	Height int `param:"height" range:"16,4096"`
@@ -47,17 +49,20 @@ func (s *texture) Apply(page stage.Image) (stage.Image, error) {
 	pitch := max(2, int(s.Pitch*scale*float64(usual)))
 
 	packed, pictures := raster.NewPaper(s.Width, s.Height), make([]*raster.Gray, len(pieces))
-	for i, x, y := 0, 0, 0; y < s.Height+pitch; {
-		if pictures[i] == nil {
-			pictures[i] = pieces[i].Gray().Scale(scale)
+	order, x, y := slices.Collect(parallel.Count(len(pieces))), 0, 0
+	// Repeated in one order, the writing would line up with itself from row to row.
+	for rng := rand.New(rand.NewPCG(1, 1)); y < s.Height+pitch; order = rng.Perm(len(pieces)) {
+		for _, i := range order {
+			if pictures[i] == nil {
+				pictures[i] = pieces[i].Gray().Scale(scale)
+			}
+			above := int(scale * float64(centreRow(pieces[i])-pieces[i].Bounds.Min.Y))
+			overlay(packed, pictures[i], image.Pt(x, y-above))
+			for x += pictures[i].W; x > s.Width; { // the rest of the piece begins the next row
+				x, y = x-s.Width, y+pitch
+				overlay(packed, pictures[i], image.Pt(x-pictures[i].W, y-above))
+			}
 		}
-		above := int(scale * float64(centreRow(pieces[i])-pieces[i].Bounds.Min.Y))
-		overlay(packed, pictures[i], image.Pt(x, y-above))
-		if x+pictures[i].W > s.Width { // the rest of the piece begins the next row
-			x, y = x-s.Width, y+pitch
-			continue
-		}
-		i, x = (i+1)%len(pieces), x+pictures[i].W
 	}
 	return stage.Image{Gray: packed}, nil
 }
