@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/ductus-project/ductus/core/classify"
 	"github.com/ductus-project/ductus/core/feature"
+	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/reduce"
 	"github.com/ductus-project/ductus/core/stage"
@@ -11,6 +12,7 @@ import (
 // All returns every stage.
 func All() []stage.Definition {
 	return append(Shipped(),
+		line.SeamLinesStage(),
 		prepare.RemoveGridStage(),
 		prepare.RemoveSpecksStage(),
 		prepare.TextureStage(),

@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"github.com/ductus-project/ductus/core/feature"
+	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/reduce"
 	"github.com/ductus-project/ductus/core/stage"
@@ -12,6 +13,7 @@ import (
 // Shipped returns the stages that the shipped models need.
 func Shipped() []stage.Definition {
 	return []stage.Definition{
+		line.BaselinesStage(),
 		prepare.EvenLightStage(),
 		prepare.ScaleStage(),
 		prepare.ThresholdStage(),

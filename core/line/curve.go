@@ -1,0 +1,116 @@
+package line
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// curve is a polyline from left to right, with at least one point.
+type curve []stage.Point
+
+func curveOf(points []Point) curve {
+	c := make(curve, len(points))
+	for i, p := range points {
+		c[i] = stage.Point{X: float32(p[0]), Y: float32(p[1])}
+	}
+	return c.sorted()
+}
+
+func (c curve) sorted() curve {
+	slices.SortStableFunc(c, func(a, b stage.Point) int { return cmp.Compare(a.X, b.X) })
+	return c
+}
+
+func (c curve) left() float32   { return c[0].X }
+func (c curve) right() float32  { return c[len(c)-1].X }
+func (c curve) length() float32 { return c.right() - c.left() }
+
+// at returns y at x. Beyond its ends the curve is level.
+func (c curve) at(x float32) float32 {
+	low, high := 0, len(c)-1
+	if x <= c[low].X {
+		return c[low].Y
+	}
+	if x >= c[high].X {
+		return c[high].Y
+	}
+	for high-low > 1 {
+		if middle := (low + high) / 2; c[middle].X <= x {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	a, b := c[low], c[high]
+	return a.Y + (b.Y-a.Y)*(x-a.X)/(b.X-a.X)
+}
+
+// between returns the curve cut or lengthened to run from left to right.
+func (c curve) between(left, right float32) curve {
+	out := curve{{X: left, Y: c.at(left)}}
+	for _, p := range c {
+		if left < p.X && p.X < right {
+			out = append(out, p)
+		}
+	}
+	return append(out, stage.Point{X: right, Y: c.at(right)})
+}
+
+// slope is the rise over the whole curve, for each pixel across.
+func (c curve) slope() float32 { return (c[len(c)-1].Y - c[0].Y) / max(c.length(), 1) }
+
+// smoothed averages each point's y with up to reach neighbours on each side,
+// equally many on both so that a slope keeps its ends.
+func (c curve) smoothed(reach int) curve {
+	out := slices.Clone(c)
+	for i := range c {
+		r := min(reach, i, len(c)-1-i)
+		var sum float32
+		for _, p := range c[i-r : i+r+1] {
+			sum += p.Y
+		}
+		out[i].Y = sum / float32(2*r+1)
+	}
+	return out
+}
+
+// simplified drops the points whose loss moves the curve up or down by less
+// than tolerance (Douglas and Peucker, 1973).
+func (c curve) simplified(tolerance float32) curve {
+	if len(c) < 3 {
+		return slices.Clone(c)
+	}
+	slope, farthest, distance := c.slope(), 0, tolerance
+	for i := 1; i < len(c)-1; i++ {
+		if d := abs(c[i].Y - c[0].Y - slope*(c[i].X-c[0].X)); d > distance {
+			farthest, distance = i, d
+		}
+	}
+	if farthest == 0 {
+		return curve{c[0], c[len(c)-1]}
+	}
+	return append(c[:farthest+1].simplified(tolerance), c[farthest:].simplified(tolerance)[1:]...)
+}
+
+func abs(v float32) float32 { return float32(math.Abs(float64(v))) }
+
+// weighted is a value and how much it counts.
+type weighted struct{ value, weight float32 }
+
+// median returns the value with half the weight below it, or 0 of none. It sorts its argument.
+func median(values []weighted) float32 {
+	slices.SortFunc(values, func(a, b weighted) int { return cmp.Compare(a.value, b.value) })
+	var rest float32
+	for _, v := range values {
+		rest += v.weight / 2
+	}
+	for _, v := range values {
+		if rest -= v.weight; rest <= 0 {
+			return v.value
+		}
+	}
+	return 0
+}

@@ -1,0 +1,130 @@
+package line
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Lengths here are in heights of the line.
+const (
+	crumb       = 0.2 // a fragment with less evidence is not worth joining
+	shortestRun = 0.9 // nor is a line with less believed
+	narrowGap   = 0.5 // a break in a stroke, or between words
+	widestGap   = 3.0
+)
+
+// join links the fragments of each line: first over narrow gaps, which shows
+// where the columns are, and then over wide ones.
+func join(fragments []track) []track {
+	fragments = slices.DeleteFunc(fragments, func(t track) bool { return t.evidence < crumb*t.height })
+	return bridge(bridge(fragments, narrowGap), widestGap)
+}
+
+// link is a possible step from the right end of one track to the left end of another.
+type link struct {
+	from, to int
+	cost     float32
+}
+
+func bridge(tracks []track, widest float32) []track {
+	slices.SortFunc(tracks, func(a, b track) int { return cmp.Compare(a.left(), b.left()) })
+	slope := usualSlope(tracks)
+	var links []link
+	for i, a := range tracks {
+		for j := i + 1; j < len(tracks) && tracks[j].left() < a.right()+2*widest*a.height; j++ {
+			if cost, ok := linkCost(a, tracks[j], slope, widest); ok && !isGutter(tracks, a, tracks[j]) {
+				links = append(links, link{i, j, cost})
+			}
+		}
+	}
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(a.cost, b.cost) })
+	next, follows := make([]int, len(tracks)), make([]bool, len(tracks))
+	for _, l := range links {
+		if next[l.from] == 0 && !follows[l.to] {
+			next[l.from], follows[l.to] = l.to, true
+		}
+	}
+	var joined []track
+	for i, t := range tracks {
+		if follows[i] {
+			continue
+		}
+		for j := next[i]; j != 0; j = next[j] {
+			t = t.continued(tracks[j])
+		}
+		joined = append(joined, t)
+	}
+	return joined
+}
+
+func usualSlope(tracks []track) float32 {
+	slopes := make([]weighted, len(tracks))
+	for i, t := range tracks {
+		slopes[i] = weighted{t.slope(), t.evidence}
+	}
+	return median(slopes)
+}
+
+// linkCost says whether b carries on where a leads, and how badly.
+func linkCost(a, b track, slope, widest float32) (cost float32, ok bool) {
+	height, gap := (a.height+b.height)/2, b.left()-a.right()
+	if gap > widest*height || gap < -height || b.right() <= a.right() || max(a.height, b.height) > 1.7*min(a.height, b.height) {
+		return 0, false
+	}
+	// A ridge wavers at its very end, so both are read a little way in.
+	from, to := a.right()-min(height, a.length())/2, b.left()+min(height, b.length())/2
+	miss := abs(b.at(to)-a.at(from)-slope*(to-from)) / height
+	return miss + 0.25*max(gap, 0)/height, miss < 0.4
+}
+
+// isGutter says whether the lines above and below keep the gap between a and b open.
+func isGutter(tracks []track, a, b track) bool {
+	height, x := (a.height+b.height)/2, (a.right()+b.left())/2
+	y := a.at(x)
+	var crossing, ending, starting int
+	for _, t := range tracks {
+		if t.right() < a.right()-height || t.left() > b.left()+height || t.length() < 2*height {
+			continue
+		}
+		switch away := abs(t.at(x)-y) / height; {
+		case away < 0.5 || away > 5:
+		case t.left() < x-height/2 && t.right() > x+height/2:
+			crossing++
+		case abs(t.left()-b.left()) < height:
+			starting++
+		case abs(t.right()-a.right()) < height:
+			ending++
+		}
+	}
+	edges := max(starting, ending)
+	return edges >= 2 && edges > crossing
+}
+
+// continued returns t with the part of next that lies beyond it.
+func (t track) continued(next track) track {
+	for _, p := range next.curve {
+		if p.X > t.right() {
+			t.curve = append(t.curve, p)
+		}
+	}
+	t.evidence += next.evidence
+	t.height += (next.height - t.height) * next.evidence / t.evidence
+	return t
+}
+
+// credible drops what is too slight to be a line, and the echoes of stronger lines.
+func credible(tracks []track) (kept []track) {
+	slices.SortStableFunc(tracks, func(a, b track) int { return cmp.Compare(b.evidence, a.evidence) })
+	for _, t := range tracks {
+		x := (t.left() + t.right()) / 2
+		echoes := func(k track) bool { return k.left() < x && x < k.right() && abs(k.at(x)-t.at(x)) < 0.5*k.height }
+		if len(t.curve) > 1 && t.evidence >= shortestRun*t.height && t.certainty() > 0.45 && !slices.ContainsFunc(kept, echoes) {
+			t.curve = t.smoothed(int(t.height/cellWidth/2) + 1)
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// certainty is the net's mean chance along the track.
+func (t track) certainty() float32 { return t.evidence / float32(cellWidth*len(t.curve)) }

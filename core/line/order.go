@@ -1,0 +1,158 @@
+package line
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// extent is where a line or a block lies once the page's skew is taken out.
+type extent struct{ left, right, top, bottom float32 }
+
+// shareColumn says whether one stands over the other, by more than a ragged edge.
+func (e extent) shareColumn(other extent, height float32) bool {
+	overlap := min(e.right, other.right) - max(e.left, other.left)
+	return overlap > min(height, 0.3*min(e.right-e.left, other.right-other.left))
+}
+
+// block is a run of lines, each right under the one before.
+type block struct {
+	extent
+	lines []int
+}
+
+// order sorts the lines into reading order, and numbers their blocks.
+func (p *Page) order() {
+	extents, height := p.extents()
+	blocks := gather(extents, height)
+	ordered := make([]Line, 0, len(p.Lines))
+	for number, b := range sequence(blocks, height) {
+		for _, i := range b.lines {
+			p.Lines[i].Block = number + 1
+			ordered = append(ordered, p.Lines[i])
+		}
+	}
+	p.Lines = ordered
+}
+
+// extents returns each line's extent, mirrored for a right-to-left page, and their usual height.
+func (p *Page) extents() ([]extent, float32) {
+	var slopes, heights []weighted
+	for _, l := range p.Lines {
+		c := curveOf(l.Baseline)
+		slopes = append(slopes, weighted{c.slope(), c.length()})
+		var area int
+		for i, a := range l.Polygon {
+			b := l.Polygon[(i+1)%len(l.Polygon)]
+			area += (a[0] - b[0]) * (a[1] + b[1])
+		}
+		heights = append(heights, weighted{abs(float32(area)) / 2 / max(c.length(), 1), c.length()})
+	}
+	slope, height := median(slopes), median(heights)
+	extents := make([]extent, len(p.Lines))
+	for i, l := range p.Lines {
+		c := curveOf(l.Baseline)
+		x := (c.left() + c.right()) / 2
+		y, shift := c.at(x)-slope*x, slope*c.at(x)
+		extents[i] = extent{c.left() + shift, c.right() + shift, y - height/4, y + height/4}
+		if p.RightToLeft {
+			extents[i].left, extents[i].right = -extents[i].right, -extents[i].left
+		}
+	}
+	return extents, height
+}
+
+// gather links each line to the one under it, where neither has a rival and the
+// space between them is not unusually wide. The blocks come from the top down.
+func gather(lines []extent, height float32) []block {
+	under, over := make([]int, len(lines)), make([]int, len(lines))
+	var pitches []weighted
+	for i := range lines {
+		under[i], over[i] = soleNeighbour(lines, i, 1, height), soleNeighbour(lines, i, -1, height)
+		if under[i] >= 0 {
+			pitches = append(pitches, weighted{lines[under[i]].top - lines[i].top, 1})
+		}
+	}
+	widest := 2.2 * median(pitches)
+	linked := func(i, j int) bool {
+		return i >= 0 && j >= 0 && under[i] == j && over[j] == i && lines[j].top-lines[i].top < widest
+	}
+	var blocks []block
+	for i := range lines {
+		if linked(over[i], i) {
+			continue
+		}
+		b := block{lines[i], []int{i}}
+		for j := i; linked(j, under[j]); j = under[j] {
+			next := lines[under[j]]
+			b = block{extent{min(b.left, next.left), max(b.right, next.right), b.top, next.bottom}, append(b.lines, under[j])}
+		}
+		blocks = append(blocks, b)
+	}
+	slices.SortStableFunc(blocks, func(a, b block) int { return cmp.Compare(a.top, b.top) })
+	return blocks
+}
+
+// soleNeighbour returns the nearest line below (direction 1) or above (-1) line
+// i, or -1 if there is none or there are two side by side.
+func soleNeighbour(lines []extent, i int, direction, height float32) int {
+	best, nearest, second := -1, float32(math.MaxFloat32), float32(math.MaxFloat32)
+	for j, other := range lines {
+		if d := direction * (other.top - lines[i].top); d > 0 && lines[i].shareColumn(other, height) {
+			if second = min(second, max(d, nearest)); d < nearest {
+				best, nearest = j, d
+			}
+		}
+	}
+	if second-nearest < height/2 {
+		return -1
+	}
+	return best
+}
+
+// precedes says whether a must be read before b: it is above it, or beside it
+// and nearer the side where lines start. A small note waits for the text beside it.
+func precedes(a, b block, height float32) bool {
+	if a.shareColumn(b.extent, height) {
+		return a.top < b.top
+	}
+	if min(a.bottom, b.bottom) < max(a.top, b.top) {
+		return false
+	}
+	isNote := func(note, text block) bool {
+		return 2*(note.right-note.left) < text.right-text.left && 2*(note.bottom-note.top) < text.bottom-text.top
+	}
+	return isNote(b, a) || !isNote(a, b) && a.left < b.left
+}
+
+// sequence sorts the blocks topologically, after Breuel (2003). Where there is a
+// choice it goes on down the same column, and otherwise takes the highest block.
+func sequence(blocks []block, height float32) (ordered []block) {
+	waiting := make([]int, len(blocks)) // for how many blocks; negative once read
+	for i, b := range blocks {
+		for _, a := range blocks {
+			if precedes(a, b, height) {
+				waiting[i]++
+			}
+		}
+	}
+	for range blocks {
+		next := slices.Index(waiting, 0)
+		if next < 0 { // the rules went round in a circle
+			next = slices.IndexFunc(waiting, func(n int) bool { return n > 0 })
+		}
+		for i, b := range blocks {
+			if last := len(ordered) - 1; last >= 0 && waiting[i] == 0 && b.shareColumn(ordered[last].extent, height) {
+				next = i
+				break
+			}
+		}
+		ordered, waiting[next] = append(ordered, blocks[next]), -1
+		for i, b := range blocks {
+			if precedes(blocks[next], b, height) {
+				waiting[i]--
+			}
+		}
+	}
+	return ordered
+}

@@ -1,0 +1,106 @@
+package line
+
+import (
+	"math"
+	"sort"
+
+	"github.com/ductus-project/ductus/core/nn"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// track is a baseline or a fragment of one, in the pixels of a sheet.
+type track struct {
+	curve
+	height float32 // of the line, from its ascenders to its descenders
+	// evidence is the length along which the net saw it, weighted by the net's certainty.
+	evidence float32
+}
+
+func sigmoid(logit float32) float32 {
+	return float32(1 / (1 + math.Exp(-float64(min(max(logit, -15), 15)))))
+}
+
+// peak is a cell that is likelier to hold a baseline than those above and below it.
+type peak struct {
+	y, chance, height float32
+	ridge             int // the ridge that it belongs to
+}
+
+// ridges returns the fragments of baselines in the net's output.
+func ridges(cells nn.Tensor) []track {
+	return follow(cells.W, cellWidth, 0.07, func(column int, found []peak) []peak { return peaks(cells, column, found) })
+}
+
+// follow links the peaks of each column to those of the column before, where
+// each is the other's nearest, and within two pixels and reach heights of it.
+// peaksOf appends a column's peaks from the top.
+func follow(columns int, width, reach float32, peaksOf func(column int, found []peak) []peak) []track {
+	var tracks []track
+	var before, now []peak
+	for column := range columns {
+		before, now = now, peaksOf(column, before[:0])
+		x := (float32(column) + 0.5) * width
+		for i := range now {
+			p := &now[i]
+			if j := nearest(before, p.y); j >= 0 && nearest(now, before[j].y) == i && abs(before[j].y-p.y) < 2+reach*p.height {
+				p.ridge = before[j].ridge
+			} else {
+				p.ridge, tracks = len(tracks), append(tracks, track{})
+			}
+			t, evidence := &tracks[p.ridge], p.chance*width
+			t.curve, t.evidence = append(t.curve, stage.Point{X: x, Y: p.y}), t.evidence+evidence
+			t.height += (p.height - t.height) * evidence / t.evidence
+		}
+	}
+	return tracks
+}
+
+// peaks appends those of one column, from the top.
+func peaks(cells nn.Tensor, column int, found []peak) []peak {
+	const least = -1.1 // the logit of a quarter
+	step := cells.W * cells.C
+	for row, at := 0, column*cells.C; row < cells.H; row, at = row+1, at+step {
+		logit := cells.Data[at+ridgeChannel]
+		if !(logit > least) {
+			continue
+		}
+		above, below := logit-1, logit-1
+		if row > 0 {
+			above = cells.Data[at-step+ridgeChannel]
+		}
+		if row+1 < cells.H {
+			below = cells.Data[at+step+ridgeChannel]
+		}
+		// The top of the parabola through the three lies within half a cell.
+		offset := (below - above) / (2 * (2*logit - above - below))
+		logHeight := cells.Data[at+heightChannel]
+		if !(logit > above && logit >= below && abs(offset) < 1 && abs(logHeight) < 3) {
+			continue
+		}
+		p := peak{y: (float32(row) + 0.5 + offset) * cellHeight, chance: sigmoid(logit), height: unitHeight * float32(math.Exp(float64(logHeight)))}
+		if last := len(found) - 1; last < 0 || p.y-found[last].y > 0.35*p.height {
+			found = append(found, p)
+		} else if p.chance > found[last].chance {
+			found[last] = p
+		}
+	}
+	return found
+}
+
+// nearest returns the index of the peak closest to y, or -1 of none.
+func nearest(peaks []peak, y float32) int {
+	i := sort.Search(len(peaks), func(i int) bool { return peaks[i].y >= y })
+	if i == len(peaks) || i > 0 && y-peaks[i-1].y < peaks[i].y-y {
+		return i - 1
+	}
+	return i
+}
+
+// usualHeight returns the height of most of the writing, or 0 of none.
+func usualHeight(tracks []track) float32 {
+	heights := make([]weighted, len(tracks))
+	for i, t := range tracks {
+		heights[i] = weighted{t.height, t.evidence}
+	}
+	return median(heights)
+}
