@@ -27,7 +27,7 @@ type isomap struct {
 // IsomapStage lays vectors out by their distances along the training set.
 func IsomapStage() stage.Definition {
 	return stage.Define("isomap", "Lays vectors out by the shortest paths between neighbours.",
-		&isomap{Dimensions: 64, Neighbours: 12, Landmarks: 800})
+		&isomap{Dimensions: 32, Neighbours: 50, Landmarks: 800})
 }
 
 func (s *isomap) Fit(data *stage.Data) error {

@@ -36,21 +36,21 @@ const (
 // LLEStage is locally linear embedding (Roweis and Saul, 2000).
 func LLEStage() stage.Definition {
 	return stage.Define("lle", "Lays vectors out so that each stays the same blend of its neighbours.",
-		&local{Dimensions: 64, Neighbours: 30, Ridge: 0.001, Landmarks: 800, method: linearMethod})
+		&local{Dimensions: 128, Neighbours: 30, Ridge: 0.001, Landmarks: 800, method: linearMethod})
 }
 
 // HessianLLEStage is Hessian eigenmaps (Donoho and Grimes, 2003). For d dimensions it
 // needs more than d(d+3)/2 neighbours, and gives fewer dimensions if it has not got them.
 func HessianLLEStage() stage.Definition {
 	return stage.Define("hessian-lle", "Lays vectors out by the coordinates that bend least within neighbourhoods.",
-		&local{Dimensions: 12, Neighbours: 100, Ridge: 0.001, Landmarks: 800, method: hessianMethod})
+		&local{Dimensions: 16, Neighbours: 153, Ridge: 0.001, Landmarks: 800, method: hessianMethod})
 }
 
 // LaplacianStage is Laplacian eigenmaps (Belkin and Niyogi, 2003), with a heat kernel
 // as wide as the mean squared distance between neighbours.
 func LaplacianStage() stage.Definition {
 	return stage.Define("laplacian", "Lays vectors out so that neighbours stay close (Laplacian eigenmaps).",
-		&local{Dimensions: 64, Neighbours: 12, Ridge: 0.001, Landmarks: 800, method: laplacianMethod})
+		&local{Dimensions: 128, Neighbours: 30, Ridge: 0.001, Landmarks: 800, method: laplacianMethod})
 }
 
 func (s *local) Fit(data *stage.Data) error {
