@@ -1,0 +1,89 @@
+// Package dataset reads the command's SET and IMAGE arguments: label files as people save them,
+// folders with one sub-folder a label, and folders of images. Of Ductus it imports only scan.
+package dataset
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// An Item is one labelled image file of a set.
+type Item struct {
+	Path    string            // usable from the working folder
+	Label   string            // in composed Unicode, trimmed
+	Page    int               // the one page that the row is about, from 1; 0 means all
+	Row     int               // its line in the label file; 0 in a folder set
+	Columns map[string]string // every cell of the row, by header in lower case
+}
+
+// Options choose what is read from a label file.
+type Options struct {
+	// Label names the label column. The default is the first of writer, text and label that
+	// the file has, or else its only other column.
+	Label string
+	// Split keeps the rows whose split column has one of these comma-separated values.
+	Split string
+}
+
+// labelFile is what makes a folder stand for the label file inside it.
+const labelFile = "labels.csv"
+
+// Read gives the items of the sets, in order.
+func Read(sets []string, options Options) ([]Item, error) {
+	var items []Item
+	for _, set := range sets {
+		more, err := readSet(set, options)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", set, err)
+		}
+		items = append(items, more...)
+	}
+	return items, nil
+}
+
+func readSet(set string, options Options) ([]Item, error) {
+	info, err := os.Stat(set)
+	if os.IsNotExist(err) {
+		return nil, fmt.Errorf("no such label file or folder")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return readLabels(set, options)
+	}
+	if _, err := os.Stat(filepath.Join(set, labelFile)); err == nil {
+		return readLabels(filepath.Join(set, labelFile), options)
+	}
+	return readFolder(set, options)
+}
+
+// Files lists everything that the sets are read from, so that no output replaces any of it.
+func Files(sets []string, items []Item) []string {
+	files := slices.Clone(sets)
+	for _, item := range items {
+		files = append(files, item.Path)
+	}
+	return files
+}
+
+// Name gives one spelling to text that looks the same: composed Unicode, single spaces, and
+// none of the invisible direction marks that come with text pasted from a right-to-left document.
+func Name(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u200b' {
+			return -1
+		}
+		return r
+	}, text)
+	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
+}
+
+// fold is the spelling under which headers and split values are compared.
+func fold(text string) string { return strings.ToLower(Name(text)) }

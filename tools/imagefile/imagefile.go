@@ -1,0 +1,93 @@
+// Package imagefile opens image files on disk, in every format that the command reads.
+// It adds to scan's decoders those that cannot run in the browser's Go program.
+package imagefile
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/core/scan/extra"
+)
+
+func decoders() scan.Decoders {
+	return extra.Decoders()
+}
+
+// A File is an open image file.
+type File struct {
+	*scan.Document
+	file *os.File
+}
+
+// Open counts a file's pages. Its errors leave the path out, for the caller to set beside them.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	doc, err := openDocument(file)
+	if err != nil {
+		return nil, errors.Join(withoutPath(err), file.Close())
+	}
+	return &File{doc, file}, nil
+}
+
+func openDocument(file *os.File) (*scan.Document, error) {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("the folder holds no images")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file: save the image to a file first")
+	}
+	return decoders().Open(file, info.Size())
+}
+
+// Close frees the decoder and closes the file.
+func (f *File) Close() {
+	f.Document.Close()
+	_ = f.file.Close() // it was only read
+}
+
+// Pages yields each page in turn, or its error. A file that does not open yields one error.
+func Pages(path string) iter.Seq2[*raster.Gray, error] {
+	return func(yield func(*raster.Gray, error) bool) {
+		file, err := Open(path)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer file.Close()
+		for index := range file.Pages {
+			if !yield(file.Page(index + 1)) {
+				return
+			}
+		}
+	}
+}
+
+// Read gives a file's first page.
+func Read(path string) (*raster.Gray, error) { return ReadPage(path, 1) }
+
+// ReadPage gives one page, counted from 1.
+func ReadPage(path string, number int) (*raster.Gray, error) {
+	file, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Page(number)
+}
+
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
