@@ -47,6 +47,9 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		a.trainCommand(),
 		a.quantizeCommand(),
+		a.predictCommand(),
+		a.evalCommand(),
+		a.inspectCommand(),
 	)
 	return root
 }

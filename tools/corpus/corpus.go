@@ -1,0 +1,112 @@
+// Package corpus turns the files of a set into pages that are decoded on
+// demand, for training and evaluation. It imports dataset, imagefile and core.
+package corpus
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/train"
+	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/imagefile"
+)
+
+// A Page is one page of a file, with its row of the set.
+type Page struct {
+	train.Page
+	Path    string
+	Number  int // from 1
+	Columns map[string]string
+}
+
+// Read gives the pages of the sets, in order.
+func Read(sets []string, options dataset.Options) ([]Page, error) {
+	var pages []Page
+	for _, set := range sets {
+		items, err := dataset.Read([]string{set}, options)
+		if err != nil {
+			return nil, err
+		}
+		folder := set
+		if info, err := os.Stat(set); err == nil && !info.IsDir() {
+			folder = filepath.Dir(set)
+		}
+		for _, item := range items {
+			pages = append(pages, pagesOf(item, folder)...)
+		}
+	}
+	return pages, nil
+}
+
+// pagesOf gives an item's pages. A file that does not open is one page that fails to load.
+func pagesOf(item dataset.Item, folder string) []Page {
+	count, hash, failure := examine(item.Path)
+	first, last := 1, max(count, 1)
+	if item.Page > 0 {
+		first, last = item.Page, item.Page
+	}
+	var pages []Page
+	for number := first; number <= last; number++ {
+		page := Page{Path: item.Path, Number: number, Columns: item.Columns}
+		page.Name, page.Label = item.Path, item.Label
+		if count > 1 {
+			page.Name = fmt.Sprintf("%s, page %d", item.Path, number)
+		}
+		if failure == nil {
+			page.Key = fmt.Sprintf("%x/%d", hash, number)
+		}
+		page.Load = func() (*raster.Gray, error) { return imagefile.ReadPage(item.Path, number) }
+		page.Truth = func(column string) ([]byte, error) {
+			path := filepath.FromSlash(item.Columns[column])
+			if path == "" {
+				return nil, fmt.Errorf("%s has no file in the set's %q column", item.Path, column)
+			}
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(folder, path)
+			}
+			return os.ReadFile(path)
+		}
+		pages = append(pages, page)
+	}
+	return pages
+}
+
+// examine counts a file's pages and hashes its content, which unlike its date
+// cannot stay the same when the pixels change.
+func examine(path string) (pages int, hash []byte, err error) {
+	document, err := imagefile.Open(path)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer document.Close()
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return document.Pages, sum.Sum(nil), err
+}
+
+// Training gives the pages as package train takes them.
+func Training(pages []Page) []train.Page {
+	all := make([]train.Page, len(pages))
+	for i, page := range pages {
+		all[i] = page.Page
+	}
+	return all
+}
+
+// Paths lists the pages' files.
+func Paths(pages []Page) []string {
+	paths := make([]string, len(pages))
+	for i, page := range pages {
+		paths[i] = page.Path
+	}
+	return paths
+}
