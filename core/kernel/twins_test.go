@@ -46,6 +46,7 @@ func TestVectorLoopsMatchTheirTwins(t *testing.T) {
 		for name, twins := range map[string][2]func([]float32){
 			"AddScaled":   {func(v []float32) { AddScaled(v, b, 0.3) }, func(v []float32) { addScaledPlain(v, b, 0.3) }},
 			"Scale":       {func(v []float32) { Scale(v, -3) }, func(v []float32) { scalePlain(v, -3) }},
+			"Softmax":     {func(v []float32) { Scale(v, 60); Softmax(v) }, func(v []float32) { Scale(v, 60); softmaxPlain(v) }},
 			"SignedRoot":  {SignedRoot, signedRootPlain},
 			"WeightedSum": {func(v []float32) { WeightedSum(v, src, 3, weights) }, func(v []float32) { weightedSumPlain(v, src, 3, weights) }},
 		} {
@@ -86,6 +87,39 @@ func TestPixelLoopsMatchTheirTwins(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestDirectionsAddUpToTheGradient(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	xs, ys := [...]int{1, 1, 0, -1, -1, -1, 0, 1}, [...]int{0, 1, 1, 1, 0, -1, -1, -1}
+	for w := range 150 {
+		above, row, below := randomPixels(rng, w), randomPixels(rng, w), randomPixels(rng, w)
+		got, want := make([]uint8, DirectionCount*w), make([]uint8, DirectionCount*w)
+		Directions(got, above, row, below)
+		directionsPlain(want, above, row, below)
+		if !bytes.Equal(got, want) {
+			t.Fatalf("width %d: %v, want %v", w, got, want)
+		}
+		for x := 1; x < w-1; x++ {
+			dx, dy := int(row[x+1])-int(row[x-1]), int(below[x])-int(above[x])
+			for k := range DirectionCount {
+				dx, dy = dx-xs[k]*int(got[k*w+x]), dy-ys[k]*int(got[k*w+x])
+			}
+			if dx != 0 || dy != 0 {
+				t.Fatalf("width %d: (%d, %d) of the gradient at %d is in no plane", w, dx, dy, x)
+			}
+		}
+	}
+}
+
+func TestInverseUndoesAProduct(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	x, identity := Matrix{200, 37, randomFloats(rng, 200*37)}, NewMatrix(37, 37)
+	for i := range 37 {
+		identity.Row(i)[i] = 1
+	}
+	m := TMatMul(x, x)
+	assertNear(t, "Inverse", MatMul(m, Inverse(m)).Data, identity.Data)
 }
 
 func TestProductsMatchTheDefinition(t *testing.T) {
