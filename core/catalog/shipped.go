@@ -3,8 +3,10 @@
 package catalog
 
 import (
+	"github.com/ductus-project/ductus/core/augment"
 	"github.com/ductus-project/ductus/core/feature"
 	"github.com/ductus-project/ductus/core/line"
+	"github.com/ductus-project/ductus/core/netvlad"
 	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/reduce"
 	"github.com/ductus-project/ductus/core/stage"
@@ -16,6 +18,10 @@ func Shipped() []stage.Definition {
 		line.BaselinesStage(),
 		prepare.EvenLightStage(),
 		prepare.ScaleStage(),
+		prepare.WritingStage(),
+		prepare.UprightStage(),
+		augment.VaryStage(),
+		netvlad.Stage(),
 		prepare.ThresholdStage(),
 		feature.ContourGradientsStage(),
 		reduce.LocalPCAStage(),

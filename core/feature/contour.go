@@ -25,51 +25,88 @@ func ContourPoints(ink *raster.Gray, shortest, limit int) []image.Point {
 	return points
 }
 
-const directions, gridSide, gridStep = 8, 4, 4
+const gridSide = 4
 
+// contourGradients describes points on the ink's edge as SIFT would, but upright
+// and at fixed sizes: 8 gradient directions on a 4×4 grid, square-rooted and of
+// unit length, for each size of cell. That is 128 values a size. The gradients
+// are filtered once for the whole page, so a point costs only its reads.
 type contourGradients struct {
-	Points int `param:"points" range:"1,100000"`
+	Points int     `param:"points" range:"1,100000"`
+	Cells  []int   `param:"cells" range:"2,64"` // the grid's steps, in pixels
+	Cell   float64 `param:"samples" range:"1,4"`
 }
 
-// ContourGradientsStage describes points on the ink's edge by the gradients around them.
+// ContourGradientsStage describes points on the edge of a binary image's ink.
 func ContourGradientsStage() stage.Definition {
-	return stage.Define("contour-gradients", "Describes points on the ink's edge by 8 gradient directions on a 4×4 grid.", &contourGradients{Points: 3500})
+	return stage.Define("contour-gradients", "Describes points on the ink's edge by 8 gradient directions on a 4×4 grid, at each size of cell.",
+		&contourGradients{Points: 3500, Cells: []int{8}, Cell: 4})
 }
 
 func (s *contourGradients) Apply(page stage.Image) (stage.Descriptors, error) {
-	points := ContourPoints(page.Gray, 20, s.Points)
+	const shortestContour, size = 20, kernel.DirectionCount * gridSide * gridSide
+	points := ContourPoints(page.Gray, shortestContour, s.Points)
 	if len(points) == 0 {
 		return stage.Descriptors{}, stage.ErrNoWriting
 	}
-	const margin = 14
-	half := page.Blur(0.8).Scale(0.5)
-	half = half.Crop(half.Bounds().Inset(-margin))
-	w := half.W
-	planes := make([]float32, len(half.Pix)*directions)
-	for i := w; i < len(half.Pix)-w; i++ {
-		dx, dy := float64(int(half.Pix[i+1])-int(half.Pix[i-1])), float64(int(half.Pix[i+w])-int(half.Pix[i-w]))
-		if dx == 0 && dy == 0 {
-			continue
-		}
-		size, angle := math.Sqrt(dx*dx+dy*dy), (math.Atan2(dy, dx)/math.Pi+2)*directions/2
-		lower, share := math.Modf(angle)
-		planes[i*directions+int(lower)%directions] = float32(size * (1 - share))
-		planes[i*directions+int(lower+1)%directions] = float32(size * share)
-	}
-	weights, other := raster.Gaussian(1.8), make([]float32, len(planes))
-	reach := len(weights) / 2 * directions
-	kernel.WeightedSum(other[reach:len(other)-reach], planes, directions, weights)
-	kernel.WeightedSum(planes[reach*w:len(planes)-reach*w], other, directions*w, weights)
-	out := stage.Descriptors{Matrix: kernel.NewMatrix(len(points), directions*gridSide*gridSide)}
+	out := stage.Descriptors{Matrix: kernel.NewMatrix(len(points), size*len(s.Cells)), At: make([]stage.Point, len(points))}
 	for i, p := range points {
-		row := out.Row(i)
-		for cell := range gridSide * gridSide {
-			x, y := p.X/2+margin-6+cell%gridSide*gridStep, p.Y/2+margin-6+cell/gridSide*gridStep
-			copy(row[cell*directions:(cell+1)*directions], planes[(y*w+x)*directions:])
+		out.At[i] = page.Frame.ToPage(stage.Point{X: float32(p.X), Y: float32(p.Y)})
+	}
+	ink := page.Gray
+	for c, cell := range s.Cells {
+		// Each size is worked out at the resolution that it needs, and from the one before.
+		step := min(int(s.Cell), cell/2)
+		shrink := float64(cell) / float64(step)
+		ink = ink.Resize(max(1, int(float64(page.W)/shrink+0.5)), max(1, int(float64(page.H)/shrink+0.5)))
+		field := newGradientField(ink, step)
+		for i, p := range points {
+			field.read(out.Row(i)[c*size:(c+1)*size], (2*p.X+1)*ink.W/(2*page.W), (2*p.Y+1)*ink.H/(2*page.H))
 		}
-		kernel.SignedRoot(row)
-		kernel.Normalise(row)
-		out.At = append(out.At, page.Frame.ToPage(stage.Point{X: float32(p.X), Y: float32(p.Y)}))
 	}
 	return out, nil
+}
+
+// gradientField holds the smoothed direction planes of an image side by side in
+// one picture, each with a margin, so that one filter serves them all.
+type gradientField struct {
+	planes       *raster.Gray
+	step, margin int
+}
+
+func newGradientField(ink *raster.Gray, step int) gradientField {
+	weights := raster.Gaussian(0.45 * float64(step))
+	if len(weights) > 5 {
+		weights = weights[1 : len(weights)-1] // the ends are below one grey level
+	}
+	margin := step*gridSide/2 + len(weights)/2
+	ink = ink.Crop(ink.Bounds().Inset(-margin))
+	planes := raster.NewGray(kernel.DirectionCount*ink.W, ink.H)
+	for y := 1; y < ink.H-1; y++ {
+		kernel.Directions(planes.Row(y), ink.Row(y-1), ink.Row(y), ink.Row(y+1))
+	}
+	return gradientField{planes.Smooth(weights), step, margin}
+}
+
+// roots holds the square root of each level, on an axis and on a diagonal.
+var roots = func() (table [2][256]float32) {
+	for level := range 256 {
+		table[0][level], table[1][level] = float32(math.Sqrt(float64(level))), float32(math.Sqrt(math.Sqrt2*float64(level)))
+	}
+	return table
+}()
+
+// read fills dst with the grid around a pixel of the image.
+func (f gradientField) read(dst []float32, x, y int) {
+	w, corner := f.planes.W/kernel.DirectionCount, f.margin-f.step*(gridSide-1)/2
+	for row := range gridSide {
+		line := f.planes.Row(y + corner + row*f.step)[x+corner:]
+		for k := range kernel.DirectionCount {
+			levels, root := line[k*w:], &roots[k&1]
+			*(*[gridSide]float32)(dst[(row*kernel.DirectionCount+k)*gridSide:]) = [gridSide]float32{
+				root[levels[0]], root[levels[f.step]], root[levels[2*f.step]], root[levels[3*f.step]],
+			}
+		}
+	}
+	kernel.Normalise(dst)
 }

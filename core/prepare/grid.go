@@ -14,11 +14,13 @@ import (
 type removeGrid struct {
 	Run  int     `param:"run" range:"8,1000"` // the shortest run of a line; 30 allows 2° of tilt at a thickness of 1
 	Span float64 `param:"span" range:"0.1,1"` // the least share of the page that a line crosses
+
+	faintest uint8 // lighter than this is paper
 }
 
 // RemoveGridStage erases printed lines and keeps the strokes that cross them.
 func RemoveGridStage() stage.Definition {
-	return stage.Define("remove-grid", "Erases the printed lines of squared or ruled paper.", &removeGrid{Run: 30, Span: 0.6})
+	return stage.Define("remove-grid", "Erases the printed lines of squared or ruled paper.", &removeGrid{Run: 30, Span: 0.6, faintest: faintestRule})
 }
 
 func (s *removeGrid) Apply(page stage.Image) (stage.Image, error) {
@@ -41,7 +43,7 @@ const (
 
 // findRules finds the horizontal lines.
 func (s *removeGrid) findRules(g *raster.Gray) []raster.Component {
-	long := slices.DeleteFunc(g.Threshold(faintestRule).Runs(), func(r raster.Run) bool { return int(r.Right-r.Left) < s.Run })
+	long := slices.DeleteFunc(g.Threshold(s.faintest).Runs(), func(r raster.Run) bool { return int(r.Right-r.Left) < s.Run })
 	// On a strip as low as one line of writing, a tall letter would span enough of it.
 	shortest := max(int(s.Span*float64(g.W)), 6*s.Run)
 	return slices.DeleteFunc(raster.Connect(long), func(c raster.Component) bool {

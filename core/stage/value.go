@@ -26,6 +26,7 @@ package stage
 
 import (
 	"image"
+	"math"
 	"strings"
 
 	"github.com/ductus-project/ductus/core/kernel"
@@ -86,6 +87,20 @@ func (m Image) Scaled(factor float64) Image {
 // Cropped returns a part of the image.
 func (m Image) Cropped(r image.Rectangle) Image {
 	return m.Moved(m.Crop(r), Point{float32(r.Min.X), float32(r.Min.Y)}, Point{X: 1})
+}
+
+// Turned rotates the image clockwise by quarter turns.
+func (m Image) Turned(quarters int) Image { return m.pivoted(m.Turn(quarters), float64(quarters)*math.Pi/2) }
+
+// Rotated rotates the image clockwise by any angle.
+func (m Image) Rotated(radians float64) Image { return m.pivoted(m.Rotate(radians), radians) }
+
+// pivoted places pixels that are m rotated about its centre.
+func (m Image) pivoted(pixels *raster.Gray, radians float64) Image {
+	sin, cos := math.Sincos(-radians)
+	step := Point{float32(cos), float32(sin)}
+	centre := Frame{Step: Point{step.X - 1, step.Y}}.ToPage(Point{float32(pixels.W) / 2, float32(pixels.H) / 2})
+	return m.Moved(pixels, Point{float32(m.W)/2 - centre.X, float32(m.H)/2 - centre.Y}, step)
 }
 
 // Descriptors is a set of local descriptions, one a row.

@@ -1,0 +1,55 @@
+package augment
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// vary makes copies that differ as two pages of one hand do after their size has been normalised.
+type vary struct {
+	Count   int     `param:"copies" range:"0,100"`
+	Size    float64 `param:"size" range:"0,1"`    // the standard deviation of the scale's logarithm
+	Slope   float64 `param:"slope" range:"0,45"`  // the standard deviation of the turn, in degrees
+	Broader float64 `param:"broader" range:"0,4"` // the most that the ink grows, in pixels a side
+	Finer   float64 `param:"finer" range:"0,2"`   // the most that it shrinks
+}
+
+// VaryStage adds, in training only, copies of each binary page in other pens and sizes.
+func VaryStage() stage.Definition {
+	return stage.Define("vary", "In training only, adds copies of each black and white page with another pen, size and slope.",
+		&vary{Count: 5, Size: 0.08, Slope: 1.5, Broader: 2, Finer: 1})
+}
+
+func (*vary) Apply(page stage.Image) (stage.Image, error) { return page, nil }
+
+func (s *vary) Copies() int { return s.Count }
+
+func (s *vary) Alter(page stage.Image, n int, rng *rand.Rand) stage.Image {
+	const largest = 1000 // rows of a copy: more writing than this teaches no more
+	top := rng.IntN(max(1, page.H-largest))
+	page = page.Cropped(image.Rect(0, top, page.W, min(page.H, top+largest)))
+	// Each copy takes its pen from its own part of the range.
+	grow := -s.Finer + (s.Finer+s.Broader)*(float64(n-1)+rng.Float64())/float64(s.Count)
+	// Strokes that merge under a broad pen make writing measure larger, and so be scaled smaller.
+	size := math.Exp(s.Size*rng.NormFloat64() - 0.08*grow)
+	slope := s.Slope * rng.NormFloat64() * math.Pi / 180
+	turned := shear(shear(page.Gray, -slope).Transpose(), slope).Transpose()
+	// A blurred edge crosses each grey level at its own distance from the true one.
+	sigma := 0.6 + 0.4*math.Abs(grow)
+	level := raster.Paper * (1 + math.Erf(0.85*grow/sigma/math.Sqrt2)) / 2
+	return page.With(turned.Scale(size).Blur(sigma).Threshold(uint8(level)))
+}
+
+// shear moves each row to the right by slope times its distance below the middle, in whole pixels.
+func shear(g *raster.Gray, slope float64) *raster.Gray {
+	out := raster.NewPaper(g.W, g.H)
+	for y := range g.H {
+		shift := min(max(int(math.Round(slope*float64(y-g.H/2))), -g.W), g.W)
+		copy(out.Row(y)[max(shift, 0):], g.Row(y)[max(-shift, 0):])
+	}
+	return out
+}

@@ -1,0 +1,142 @@
+package prepare
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/nn"
+	"github.com/ductus-project/ductus/core/nn/fit"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// upright follows scale or writing, with the same spacing. A small net says of
+// some patches of writing how many quarter turns each has had, and they vote.
+type upright struct {
+	Spacing float64         `param:"spacing" range:"4,128"`
+	Slope   float64         `param:"slope" range:"0,90"` // degrees that count as the writer's own
+	Steps   int             `param:"steps" range:"1,1000000"`
+	Weights []kernel.Matrix `weights:"net"`
+	net     *nn.Net
+}
+
+const (
+	uprightNet   = "input 1; conv 16 4x4 stride=2 norm relu; conv 32 3x3 stride=2 norm relu; conv 32 3x3 stride=2 norm relu; conv 32 3x3 norm relu; mean; conv 4 1"
+	patchSide    = 40
+	patchSpacing = 8 // between strokes, in a patch
+)
+
+// UprightStage turns a page that lies on its side, upside down or askew.
+func UprightStage() stage.Definition {
+	return stage.Define("upright", "Turns writing that is sideways, upside down or askew. It learns from upright pages.", &upright{Spacing: 24, Slope: 4, Steps: 4000})
+}
+
+func (s *upright) Check() error {
+	architecture, err := nn.Parse(uprightNet)
+	if err == nil {
+		s.net, err = nn.New(architecture, s.Weights)
+	}
+	return err
+}
+
+// reduced returns the page's ink at the size that the net sees, with its runs.
+func (s *upright) reduced(page *raster.Gray) (*raster.Gray, []raster.Run) {
+	const inked = 200 // a thin stroke leaves at least this much in a reduced pixel
+	small := page.Binarise().Scale(patchSpacing / s.Spacing)
+	return small, small.Threshold(inked).Runs()
+}
+
+func (s *upright) Apply(page stage.Image) (stage.Image, error) {
+	small, runs := s.reduced(page.Gray)
+	quarters, err := s.turns(small, runs)
+	if err != nil {
+		return page, err
+	}
+	if quarters != 0 {
+		page = page.Turned(-quarters)
+		_, runs = s.reduced(page.Gray)
+	}
+	if skew := Skew(runs, patchSpacing/2); math.Abs(skew) > s.Slope*math.Pi/180 {
+		page = page.Rotated(-skew)
+	} else if quarters%2 == 0 {
+		return page, nil
+	}
+	// The spacing was measured along other rows than the lines.
+	return (&scale{s.Spacing}).Apply(page)
+}
+
+// turns returns how many clockwise quarter turns the writing has had. Most pages
+// are upright, so it stops at the first sign of that, and turns only on strong evidence.
+func (s *upright) turns(small *raster.Gray, runs []raster.Run) (int, error) {
+	const patches, fewestRuns, surelyUpright, surelyTurned = 96, 400, 20, 30
+	const golden = 0.6180339887 // spreads any number of patches evenly
+	var votes [4]float32
+	for i := 0; i < min(patches, len(runs)/8) && len(runs) >= fewestRuns; i++ {
+		_, place := math.Modf(float64(i+1) * golden)
+		r := runs[int(place*float64(len(runs)))]
+		corner := image.Pt(int(r.Left)-patchSide/2, int(r.Y)-patchSide/2)
+		out, err := s.net.Forward(tensorOf(small.Crop(image.Rect(0, 0, patchSide, patchSide).Add(corner))))
+		if err != nil {
+			return 0, err
+		}
+		kernel.AddScaled(votes[:], out.Data, 1)
+		if votes[0] > max(votes[1], votes[2], votes[3])+surelyUpright {
+			break
+		}
+	}
+	if best := kernel.ArgMax(votes[:]); votes[best] > votes[0]+surelyTurned {
+		return best, nil
+	}
+	return 0, nil
+}
+
+func tensorOf(g *raster.Gray) nn.Tensor {
+	return nn.Tensor{H: g.H, W: g.W, C: 1, Data: g.Darkness().Pix}
+}
+
+func (s *upright) Fit(data *stage.Data) error {
+	type reducedPage struct {
+		small *raster.Gray
+		runs  []raster.Run
+	}
+	var pages []reducedPage
+	err := data.Each(func(sample stage.Sample) error {
+		if small, runs := s.reduced(sample.Value.(stage.Image).Gray); len(runs) > 0 {
+			pages = append(pages, reducedPage{small, runs})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	architecture, err := nn.Parse(uprightNet)
+	if err != nil {
+		return err
+	}
+	if len(pages) == 0 {
+		return stage.ErrNoWriting
+	}
+	state := fit.NewState(architecture, data.Rand.Uint64())
+	err = fit.Train(state, func(rng *rand.Rand) fit.Example {
+		page, quarters := pages[rng.IntN(len(pages))], rng.IntN(4)
+		r := page.runs[rng.IntN(len(page.runs))]
+		// A page on its side is scaled by the spacing across its lines, so sizes vary widely.
+		sin, cos := math.Sincos(float64(quarters)*math.Pi/2 + 0.1*rng.NormFloat64())
+		zoom, slant := math.Exp(0.25*rng.NormFloat64()), 0.15*rng.NormFloat64()
+		patch := page.small.Warp(patchSide, patchSide, func(x, y float64) (float64, float64) {
+			x, y = zoom*(x-patchSide/2), zoom*(y-patchSide/2)
+			x, y = cos*x+sin*y, cos*y-sin*x
+			return float64(r.Left) + x + slant*y, float64(r.Y) + y
+		})
+		return fit.Example{Input: tensorOf(patch), Loss: func(output, gradient nn.Tensor) float64 {
+			return fit.CrossEntropy(gradient.Data, output.Data, quarters)
+		}}
+	}, fit.Options{Steps: s.Steps, Decay: 0.02, Seed: data.Rand.Uint64(), Workers: data.Jobs, Progress: func(p fit.Progress) error {
+		data.Progress(p.Step, s.Steps)
+		return nil
+	}})
+	s.Weights = state.Weights()
+	return err
+}
