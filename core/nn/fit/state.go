@@ -25,6 +25,7 @@ type State struct {
 	statistics []moments // each normalised layer's running mean and variance
 	// first and second are Adam's moments, laid out as values.all.
 	first, second []float32
+	momentum      numbers // Muon's; empty until that is used
 }
 
 type clock struct {
@@ -135,7 +136,7 @@ func (s *State) parts() []any {
 	for _, m := range s.statistics {
 		parts = append(parts, m.mean, m.variance)
 	}
-	return parts
+	return append(parts, s.momentum.all)
 }
 
 // MarshalBinary returns a checkpoint, which LoadState reads.
@@ -155,6 +156,9 @@ func LoadState(a nn.Architecture, checkpoint []byte) (*State, error) {
 	rest, ok := bytes.CutPrefix(checkpoint, s.signature())
 	if !ok {
 		return nil, errors.New("this is not a checkpoint of this net")
+	}
+	if len(rest) > 4*4*len(s.values.all) { // a fourth number for each is Muon's momentum
+		s.momentum = newNumbers(a)
 	}
 	for _, part := range s.parts() {
 		n, err := binary.Decode(rest, binary.LittleEndian, part)

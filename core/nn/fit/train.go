@@ -33,6 +33,7 @@ type Options struct {
 	Group   int     // examples normalised together, on one worker; 0 means 8
 	Rate    float64 // AdamW's highest learning rate; 0 means 0.003
 	Decay   float64 // AdamW's weight decay
+	Muon    float64 // if not 0, the highest rate of Muon, which then trains the inner layers' weights
 	Seed    uint64
 	Workers int // 0 means one for each core
 
@@ -168,7 +169,11 @@ func (t *trainer) step(draw func(*rand.Rand) Example) (float64, error) {
 		t.trackStatistics()
 	}
 	// The mean gradient is clipped to length 1, so one odd example cannot upset Adam's moments.
-	s.adamW(gradient, float32(1/max(length, float64(o.Batch))), o.Rate*schedule(s.clock.Done), o.Decay)
+	factor := float32(1 / max(length, float64(o.Batch)))
+	if o.Muon > 0 {
+		t.muon(gradient, factor, float32(o.Muon*schedule(s.clock.Done)))
+	}
+	s.adamW(gradient, factor, o.Rate*schedule(s.clock.Done), o.Decay)
 	return loss, nil
 }
 
