@@ -10,6 +10,7 @@ import (
 	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/reduce"
 	"github.com/ductus-project/ductus/core/stage"
+	"github.com/ductus-project/ductus/core/word"
 )
 
 // Shipped returns the stages that the shipped models need.
@@ -28,5 +29,6 @@ func Shipped() []stage.Definition {
 		feature.LocalNormaliseStage(),
 		feature.VLADStage(),
 		feature.NormaliseStage(),
+		word.SpellStage(),
 	}
 }

@@ -50,6 +50,7 @@ func newRoot() *cobra.Command {
 		a.predictCommand(),
 		a.evalCommand(),
 		a.inspectCommand(),
+		a.readCommand(),
 	)
 	return root
 }

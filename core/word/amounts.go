@@ -1,0 +1,78 @@
+package word
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ductus-project/ductus/core/word/amount"
+)
+
+var chequeTree = sync.OnceValue(func() (t tree) {
+	for i, w := range amount.Vocabulary() {
+		t.add(w.Text, i)
+	}
+	return t
+})
+
+// tally is a place in an amount: the words before this one, and a node of this one.
+type tally struct {
+	sum   amount.Sum
+	words *wordList
+	at    int32
+}
+
+type wordList struct {
+	before *wordList
+	text   string
+}
+
+// ended returns the tally between words, if a word that may stand here has just ended.
+func (t tally) ended() (tally, bool) {
+	for _, entry := range chequeTree()[t.at].entries {
+		w := amount.Vocabulary()[entry]
+		if sum, ok := t.sum.Then(w); ok {
+			return tally{sum, &wordList{t.words, w.Text}, 0}, true
+		}
+	}
+	return tally{}, false
+}
+
+func (t tally) text() string {
+	var words []string
+	for w := t.words; w != nil; w = w.before {
+		words = append(words, w.text)
+	}
+	slices.Reverse(words)
+	return strings.ReplaceAll(strings.Join(words, " "), " و ", " و")
+}
+
+// amounts is the language of all that package amount gives a value.
+func amounts() language[tally] {
+	goOn := func(t tally, offer func(class, tally)) {
+		chequeTree().children(t.at, func(c class, child int32) { offer(c, tally{t.sum, t.words, child}) })
+	}
+	return language[tally]{
+		next: func(t tally, offer func(class, tally)) {
+			goOn(t, offer)
+			if between, ok := t.ended(); ok {
+				goOn(between, offer)
+			}
+		},
+		complete: func(t tally) bool {
+			between, ok := t.ended()
+			_, whole := between.sum.Value()
+			return ok && whole
+		},
+		beam: 64,
+	}
+}
+
+// ChequeWords returns the words that amounts are written in, as a lexicon.
+func ChequeWords() *Lexicon {
+	l := &Lexicon{tree: chequeTree()}
+	for _, w := range amount.Vocabulary() {
+		l.Entries = append(l.Entries, w.Text)
+	}
+	return l
+}

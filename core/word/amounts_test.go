@@ -1,0 +1,109 @@
+package word
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/stage"
+	"github.com/ductus-project/ductus/tools/synth"
+)
+
+// plainly returns what a net that had no doubt would make of the text.
+func plainly(text string) stage.Sequence {
+	classes := classesOf(Letters(text))
+	logits := kernel.NewMatrix(2*len(classes)+1, Classes)
+	logits.Row(0)[blank] = 30
+	for i, c := range classes {
+		logits.Row(2*i + 1)[c], logits.Row(2*i + 2)[blank] = 30, 30
+	}
+	return stage.Sequence{Matrix: softmax(logits)}
+}
+
+// valueOf returns the value of the text, or 0 if the grammar does not allow it.
+func valueOf(text string) float64 {
+	list := Search(plainly(text), Options{Amount: true, Top: 1})
+	if len(list.Candidates) == 0 || list.Candidates[0].Score < -15 {
+		return 0
+	}
+	return list.Candidates[0].Amount
+}
+
+func TestAmountsHaveTheirValues(t *testing.T) {
+	for text, want := range map[string]float64{
+		"فقط ثلاثة آلاف وخمسمائة وعشرون ريالا لا غير": 3520,
+		"خمسة":                 5,
+		"احدى عشرة":            11,
+		"ألف":                  1000,
+		"الفين":                2000,
+		"ألفا ريال":            2000,
+		"خمسون ألفاً":          50000,
+		"ثلاث مائه":            300,
+		"مئتا ألف":             200000,
+		"ريال واحد":            1,
+		"ديناران":              2,
+		"مليون ومائة":          1000100,
+		"مائة وخمسة آلاف":      105000,
+		"مائة ألف وخمسون ألفا": 150000,
+		"مبلغ وقدره سبعة وثمانون جنيها مصريا فقط لا غير": 87,
+		"عشرة ريالات وخمس وعشرون هللة":                   10.25,
+		"ستة دنانير ومائتان وخمسون فلسا":                 6.25,
+		"ستة دراهم وخمسون فلسا":                          6.5,
+
+		"عشرون وخمسة":        0,
+		"خمسة ستة":           0,
+		"ألف خمسمائة":        0,
+		"ألف ومليون":         0,
+		"خمسة و":             0,
+		"آلاف":               0,
+		"خمسة ريالات وعشرون": 0,
+		"خمسة لا غير وعشرون": 0,
+		"ريال ومائة قرش":     0,
+		"فقط لا غير":         0,
+		"خمسة كتب":           0,
+	} {
+		if got := valueOf(text); got != want {
+			t.Errorf("%s is %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestNumbersGoToWordsAndBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var value int64
+		for range rapid.IntRange(1, 4).Draw(t, "groups") {
+			value = 1000*value + rapid.Int64Range(0, 999).Draw(t, "group")
+		}
+		value = max(1, value)
+		text := synth.AmountInWords(value, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "style"), 0)))
+		if got := valueOf(text); got != float64(value) {
+			t.Fatalf("%d as %s came back as %v", value, text, got)
+		}
+	})
+}
+
+func TestTheChequeWordsAreOnceEach(t *testing.T) {
+	for _, n := range ChequeWords().tree {
+		if len(n.entries) > 1 {
+			t.Errorf("%s is listed twice", ChequeWords().Entries[n.entries[0]])
+		}
+	}
+}
+
+func FuzzAmount(f *testing.F) {
+	f.Add("تسعمائة وتسعة وتسعون مليارا وألف ريال وقرش")
+	f.Fuzz(func(t *testing.T, text string) {
+		if len(text) > 200 {
+			t.Skip("longer than a line")
+		}
+		for _, c := range Search(plainly(text), Options{Amount: true}).Candidates {
+			if c.Amount < 1 || c.Amount >= 1e12 || math.IsNaN(c.Score) || strings.TrimSpace(c.Text) == "" {
+				t.Errorf("%q gave %+v", text, c)
+			}
+		}
+	})
+}

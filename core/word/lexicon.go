@@ -1,0 +1,119 @@
+package word
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// The limits of a lexicon.
+const (
+	MaxLexiconBytes = 64 << 20
+	MaxEntries      = 2_000_000
+	MaxEntryLetters = 200
+)
+
+// Lexicon is a list of the words or names that may be written. It is safe for
+// concurrent use, and worth keeping between readings.
+type Lexicon struct {
+	Entries []string // as they were typed, each once
+	// Skipped lists the rows, from 1, that have text but no Arabic letter, such as a heading.
+	Skipped []int
+
+	tree tree
+}
+
+// NewLexicon makes a lexicon of the entries. See Letters for what in them is read.
+func NewLexicon(entries []string) (*Lexicon, error) {
+	if len(entries) > MaxEntries {
+		return nil, fmt.Errorf("the lexicon has %d rows, and the limit is %d", len(entries), MaxEntries)
+	}
+	l, seen := &Lexicon{}, map[string]bool{}
+	for i, entry := range entries {
+		entry = strings.TrimFunc(entry, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+		letters, composed := Letters(entry), norm.NFC.String(entry)
+		switch {
+		case entry == "" || seen[composed]:
+		case letters == "":
+			l.Skipped = append(l.Skipped, i+1)
+		case utf8.RuneCountInString(letters) > MaxEntryLetters:
+			return nil, fmt.Errorf("row %d has more than %d letters: put one word or name on each row", i+1, MaxEntryLetters)
+		default:
+			l.tree.add(letters, len(l.Entries))
+			l.Entries, seen[composed] = append(l.Entries, entry), true
+		}
+	}
+	if l.Entries == nil {
+		return nil, errors.New("the lexicon has no word in Arabic letters")
+	}
+	return l, nil
+}
+
+// ParseLexicon reads a text file, in UTF-8 or UTF-16, with one entry on each
+// row, or with all of them on one row between commas. Of a row with several
+// cells, as a spreadsheet saves, the entry is the one cell in Arabic letters.
+// A row that starts with # is a comment.
+func ParseLexicon(file []byte) (*Lexicon, error) {
+	if len(file) > MaxLexiconBytes {
+		return nil, fmt.Errorf("the lexicon has %d bytes, and the limit is %d", len(file), MaxLexiconBytes)
+	}
+	text, _, err := transform.String(textunicode.BOMOverride(encoding.Nop.NewDecoder()), string(file))
+	// Arabic in UTF-16 without its mark is full of the bytes 0 and 6.
+	if err != nil || !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\x06") {
+		return nil, errors.New("the lexicon is not UTF-8 text: save it as plain text with the encoding UTF-8")
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
+	if count := strings.Count(text, "\n"); count > MaxEntries {
+		return nil, fmt.Errorf("the lexicon has %d rows, and the limit is %d", count, MaxEntries)
+	}
+
+	var entries, list []string
+	var filled, listRow int
+	for row := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(row), "#") {
+			row = ""
+		}
+		cells := arabicCells(row)
+		if len(cells) > 0 {
+			filled, row = filled+1, cells[0]
+		}
+		if entries = append(entries, row); len(cells) > 1 && list == nil {
+			list, listRow = cells, len(entries)
+		}
+	}
+	switch {
+	case list == nil:
+		return NewLexicon(entries)
+	case filled == 1:
+		return NewLexicon(list)
+	}
+	return nil, fmt.Errorf("row %d has several Arabic cells between commas, semicolons or tabs: put one word or name on each row", listRow)
+}
+
+// arabicCells returns those cells of a row that have Arabic letters, unquoted.
+func arabicCells(row string) (cells []string) {
+	var quoted bool
+	start := 0
+	for i, r := range row + "\t" {
+		quoted = quoted != (r == '"')
+		if i == len(row) || !quoted && strings.ContainsRune(",،;؛\t", r) {
+			cells, start = append(cells, unquote(strings.TrimSpace(row[start:i]))), i+utf8.RuneLen(r)
+		}
+	}
+	return slices.DeleteFunc(cells, func(cell string) bool { return Letters(cell) == "" })
+}
+
+func unquote(cell string) string {
+	if len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
+		return strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+	}
+	return cell
+}

@@ -1,0 +1,54 @@
+package word
+
+import (
+	"math"
+	"slices"
+)
+
+// Odds turns the net's scores into confidences. The candidates compete in a
+// softmax with one more answer: that the writing says none of them.
+type Odds struct {
+	Sharpness float64 // the weight of a candidate's score
+	PerLetter float64 // what each letter adds, since long words score lower
+	Outside   float64 // the log odds of "none of them", before the next two
+	Rival     float64 // the weight in those of the best free spelling's score
+	Choices   float64 // and of the logarithm of the lexicon's size
+
+	Refuse float64 // the verdict is None if all candidates together have less
+	Sure   float64 // and Match if the best has this much
+}
+
+// plainOdds serves a net that has not been calibrated: it takes the net's
+// scores as they are, and never calls an amount sure.
+func plainOdds(mode Mode) Odds {
+	odds := Odds{Sharpness: 1, Outside: -5, Rival: 1, Refuse: 0.3, Sure: 0.95}
+	switch mode {
+	case FreeMode:
+		odds.Outside, odds.Rival = -2, 0
+	case AmountMode:
+		odds.Sure = 2
+	}
+	return odds
+}
+
+const oddsCount = 7
+
+func (o *Odds) fields() [oddsCount]*float64 {
+	return [...]*float64{&o.Sharpness, &o.PerLetter, &o.Outside, &o.Rival, &o.Choices, &o.Refuse, &o.Sure}
+}
+
+// Confidences returns the chance that each candidate is right, and their sum.
+func (o Odds) Confidences(list Shortlist) (each []float64, inside float64) {
+	logits := make([]float64, len(list.Candidates), len(list.Candidates)+1)
+	for i, c := range list.Candidates {
+		logits[i] = o.Sharpness*c.Score + o.PerLetter*float64(c.Letters)
+	}
+	logits = append(logits, o.Outside+o.Rival*list.Rival.Score+
+		o.PerLetter*float64(list.Rival.Letters)+o.Choices*math.Log(float64(list.Choices)))
+	top := slices.Max(logits)
+	for i, logit := range logits {
+		logits[i] = math.Exp(logit - top)
+	}
+	rescale(logits)
+	return logits[:len(list.Candidates)], 1 - logits[len(list.Candidates)]
+}

@@ -1,0 +1,137 @@
+// Package word reads handwritten Arabic words, names and amounts. A small net
+// spells: it gives the chance of each letter at each step along the writing. So
+// it can score any word that is typed, with no handwritten sample of it.
+//
+// The steps are CentreLines, Maps, the net, a search through what may be
+// written, and Odds. Reader.Read takes them all. The package may import the
+// building blocks of core.
+package word
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/model"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// Verdict says whether the best reading can be relied on.
+type Verdict string
+
+// The verdicts.
+const (
+	Match  Verdict = "match"
+	Unsure Verdict = "unsure" // a person should look
+	None   Verdict = "none"   // not in the lexicon, not an amount, or not legible
+)
+
+// Result is what a word or a line says.
+type Result struct {
+	Readings []Reading `json:"readings"` // best first
+	Verdict  Verdict   `json:"verdict"`
+}
+
+// Reading is one thing that the writing may say.
+type Reading struct {
+	Text       string  `json:"text"`
+	Confidence float64 `json:"confidence"` // the chance that it is right
+	Amount     float64 `json:"amount,omitempty"`
+}
+
+// Options say what may be written. With neither a lexicon nor Amount, any
+// letters may be.
+type Options struct {
+	Lexicon *Lexicon
+	Amount  bool
+	Top     int // the most readings to return; 0 means 5
+}
+
+// Mode is a way of reading. Each has its own Odds.
+type Mode int
+
+// The modes.
+const (
+	FreeMode Mode = iota
+	LexiconMode
+	AmountMode
+	modeCount
+)
+
+// Mode returns the way of reading that the options ask for.
+func (o Options) Mode() Mode {
+	switch {
+	case o.Amount:
+		return AmountMode
+	case o.Lexicon != nil:
+		return LexiconMode
+	}
+	return FreeMode
+}
+
+// Reader reads with a word model. It is safe for concurrent use.
+type Reader struct {
+	model   *model.Model
+	speller *Speller
+}
+
+// NewReader returns the reader of a model that ends in the stage "spell".
+func NewReader(m *model.Model) (*Reader, error) {
+	speller, ok := m.Chain[len(m.Chain)-1].Stage.(*Speller)
+	if !ok || m.Chain.Gives() != (stage.Sequence{}).Type() {
+		return nil, errors.New(`this is not a word model: its recipe must end in one "spell"`)
+	}
+	return &Reader{m, speller}, nil
+}
+
+// Read reads a picture of one word or one line. The error is
+// stage.ErrNoWriting if the picture is blank.
+func (r *Reader) Read(picture *raster.Gray, o Options) (Result, error) {
+	if o.Amount && o.Lexicon != nil {
+		return Result{}, errors.New("an amount is read without a lexicon")
+	}
+	letters, err := r.Spell(picture)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.Decide(letters, o), nil
+}
+
+// Spell returns the chance of each letter at each step along the writing.
+func (r *Reader) Spell(picture *raster.Gray) (stage.Sequence, error) {
+	letters, err := r.model.Run(picture)
+	if err != nil {
+		return stage.Sequence{}, err
+	}
+	return letters.(stage.Sequence), nil
+}
+
+// Decide turns what Spell gave into readings and a verdict.
+func (r *Reader) Decide(letters stage.Sequence, o Options) Result {
+	list, odds := Search(letters, o), r.speller.Odds(o.Mode())
+	confidences, inside := odds.Confidences(list)
+	readings := make([]Reading, len(list.Candidates))
+	for i, candidate := range list.Candidates {
+		readings[i] = candidate.Reading
+		readings[i].Confidence = confidences[i]
+	}
+	slices.SortStableFunc(readings, func(a, b Reading) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	result := Result{readings[:min(len(readings), o.top())], Unsure}
+	switch {
+	case len(readings) == 0 || inside < odds.Refuse:
+		result.Verdict = None
+	case readings[0].Confidence >= odds.Sure:
+		result.Verdict = Match
+	}
+	for i := range readings {
+		readings[i].Confidence = math.Round(readings[i].Confidence*1e4) / 1e4
+	}
+	return result
+}
+
+// MaxTop is the most readings that are given, whatever Options.Top asks for.
+const MaxTop = 100
+
+func (o Options) top() int { return cmp.Or(min(max(0, o.Top), MaxTop), 5) }

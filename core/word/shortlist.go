@@ -1,0 +1,95 @@
+package word
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/stage"
+)
+
+// Candidate is a reading before its confidence is known.
+type Candidate struct {
+	Reading
+	Score   float64 // the logarithm of its chance by the net
+	Letters int
+}
+
+// Shortlist is the likeliest readings, and what else bears on their confidence.
+type Shortlist struct {
+	Candidates []Candidate
+	Rival      Candidate // the best of all spellings, allowed or not; it has no text
+	Choices    int       // the size of the lexicon, or 1
+}
+
+// shortlisted is how many readings share the confidence, however few are shown.
+const shortlisted = 8
+
+// Search finds the likeliest readings of a spelt word or line.
+func Search(letters stage.Sequence, o Options) Shortlist {
+	strict := evidenceOf(letters.Matrix)
+	lenient, count := strict.lenient(), max(shortlisted, o.top())
+	list := Shortlist{Rival: rival(lenient), Choices: 1}
+	switch o.Mode() {
+	case LexiconMode:
+		list.Choices = len(o.Lexicon.Entries)
+		for _, found := range o.Lexicon.tree.language().search(lenient, count) {
+			for _, entry := range o.Lexicon.tree[found.state].entries {
+				list.Candidates = append(list.Candidates, found.as(Reading{Text: o.Lexicon.Entries[entry]}))
+			}
+		}
+		if list.Candidates == nil { // every entry is too long for the writing
+			list.Candidates = []Candidate{{Reading: Reading{Text: o.Lexicon.Entries[0]}, Score: lowestScore}}
+		}
+	case AmountMode:
+		// Many spellings have one value, and each value is listed once.
+		for _, found := range amounts().search(lenient, 4*count) {
+			whole, _ := found.state.ended()
+			value, _ := whole.sum.Value()
+			if !slices.ContainsFunc(list.Candidates, func(c Candidate) bool { return c.Amount == value }) {
+				list.Candidates = append(list.Candidates, found.as(Reading{Text: whole.text(), Amount: value}))
+			}
+		}
+	default:
+		for _, found := range anyLetters(space, count).search(strict, count) {
+			list.Candidates = append(list.Candidates, found.as(Reading{Text: textOf(found.classes)}))
+		}
+	}
+	return list
+}
+
+const lowestScore = -1000
+
+func (s spelling[S]) as(reading Reading) Candidate {
+	return Candidate{reading, math.Log(s.chance), len(s.classes)}
+}
+
+// rival returns the best of all spellings, the empty one included.
+func rival(e *evidence) Candidate {
+	var best Candidate
+	for _, chance := range e[blank] {
+		best.Score += math.Log(chance)
+	}
+	for _, found := range anyLetters(space+1, 2).search(e, 1) {
+		if spelt := found.as(Reading{}); spelt.Score > best.Score {
+			best = spelt
+		}
+	}
+	return best
+}
+
+// anyLetters is the language of all strings of the classes from first on, with
+// no space at either end or beside another. Its state is the last class.
+func anyLetters(first class, beam int) language[class] {
+	return language[class]{
+		start: space,
+		next: func(last class, offer func(class, class)) {
+			for c := first; c < Classes; c++ {
+				if c != space || last != space {
+					offer(c, c)
+				}
+			}
+		},
+		complete: func(last class) bool { return last != space },
+		beam:     beam,
+	}
+}

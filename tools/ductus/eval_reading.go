@@ -1,0 +1,63 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ductus-project/ductus/tools/evaluate/reading"
+	"github.com/ductus-project/ductus/tools/wordset"
+)
+
+func (a *app) evalReadingCommand() *cobra.Command {
+	var modelPath, data, material string
+	cmd := &cobra.Command{
+		Use:   "reading --model TWIN --data DIR --material DIR",
+		Short: "Measure a word model on real words and synthetic amounts",
+		Long: `Measure a word model on real words and synthetic amounts. With --json, the mistakes are listed too.
+
+The shipped model has learnt from the test words, so measure its twin: make eval-words does.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			figures, err := a.readingFigures(modelPath, data, material)
+			if err != nil {
+				return err
+			}
+			var rows [][]string
+			for _, figure := range figures {
+				if !a.json {
+					rows = append(rows, []string{figure.Name, figure.Rate.String()})
+				} else if err := writeObject(cmd, figure); err != nil {
+					return err
+				}
+			}
+			return writeTable(cmd, "", rows)
+		},
+	}
+	cmd.Flags().StringVar(&modelPath, "model", "", "the word model `file`")
+	cmd.Flags().StringVar(&data, "data", "", "the `folder` of the labelled sets")
+	cmd.Flags().StringVar(&material, "material", "", "the `folder` of fonts and ar.dic")
+	for _, name := range []string{"model", "data", "material"} {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+	return cmd
+}
+
+func (a *app) readingFigures(modelPath, data, folder string) ([]reading.Figure, error) {
+	reader, err := openReader(modelPath)
+	if err != nil {
+		return nil, err
+	}
+	material, err := wordset.LoadMaterial(folder)
+	if err != nil {
+		return nil, err
+	}
+	words, err := reading.Words(reader, data, material.Nouns)
+	if err != nil {
+		return nil, err
+	}
+	finger, err := reading.Finger(reader, data)
+	if err != nil {
+		return nil, err
+	}
+	amounts, err := reading.Amounts(reader, material.KeptOut, 2000, a.jobs)
+	return append(append(words, finger...), amounts...), err
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ductus-project/ductus/core/quote"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/word"
+)
+
+func (a *app) readCommand() *cobra.Command {
+	var modelPath, lexiconPath string
+	var chequeWords bool
+	var options word.Options
+	cmd := &cobra.Command{
+		Use:   "read [--lexicon FILE | --amount] IMAGE...",
+		Short: "Read a handwritten Arabic word, name or amount",
+		Long: `Read a handwritten Arabic word, name or amount. Each image holds one word or one line.
+
+With a lexicon the readings are its entries, and with --amount they are sums of money.
+With neither they are free spellings, which are right far less often.`,
+		Example: `  ductus read --lexicon towns.txt envelopes/
+  ductus read --amount --json cheque-line.png`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.Top < 1 || options.Top > word.MaxTop {
+				return fmt.Errorf("--top must be from 1 to %d", word.MaxTop)
+			}
+			reader, err := openReader(modelPath)
+			if err != nil {
+				return err
+			}
+			if chequeWords {
+				options.Lexicon = word.ChequeWords()
+			} else if cmd.Flags().Changed("lexicon") {
+				if options.Lexicon, err = openLexicon(cmd, lexiconPath); err != nil {
+					return err
+				}
+			}
+			read := func(_ source, picture *raster.Gray) (word.Result, error) { return reader.Read(picture, options) }
+			return batch(a, cmd, args, read, func(result word.Result) [][]string { return readingRows(result, options.Mode()) })
+		},
+	}
+	cmd.Flags().StringVar(&lexiconPath, "lexicon", "", "a text `file` with one word or name on each row")
+	cmd.Flags().BoolVar(&options.Amount, "amount", false, "read a sum of money written out in words")
+	cmd.Flags().BoolVar(&chequeWords, "cheque-words", false, "use the words of amounts as the lexicon")
+	cmd.Flags().IntVar(&options.Top, "top", 5, "how many readings to give")
+	cmd.Flags().StringVar(&modelPath, "model", "", "a word model `file`, in place of the shipped one")
+	cmd.MarkFlagsMutuallyExclusive("lexicon", "amount", "cheque-words")
+	return cmd
+}
+
+func openReader(modelPath string) (*word.Reader, error) {
+	m, err := openModel(modelPath, "words")
+	if err != nil {
+		return nil, err
+	}
+	return word.NewReader(m)
+}
+
+func openLexicon(cmd *cobra.Command, path string) (*word.Lexicon, error) {
+	file, err := readUpTo(path, word.MaxLexiconBytes)
+	if err != nil {
+		return nil, err
+	}
+	lexicon, err := word.ParseLexicon(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if skipped := lexicon.Skipped; skipped != nil {
+		cmd.PrintErrf("ductus: %s: rows with no Arabic letter are left out: %d, from row %d\n", quote.Terminal(path), len(skipped), skipped[0])
+	}
+	return lexicon, nil
+}
+
+// readingRows puts the text last, where right-to-left letters disturb no column.
+func readingRows(result word.Result, mode word.Mode) (rows [][]string) {
+	verdict := string(result.Verdict)
+	switch result.Verdict {
+	case word.Unsure:
+		verdict += ": a person should check it"
+	case word.None:
+		verdict += map[word.Mode]string{word.FreeMode: ": not legible", word.LexiconMode: ": not in this lexicon", word.AmountMode: ": not a legible amount"}[mode]
+	}
+	rows = append(rows, []string{verdict})
+	for _, reading := range result.Readings {
+		row := []string{fmt.Sprintf("%5.1f%%", 100*reading.Confidence)}
+		if mode == word.AmountMode {
+			row = append(row, strconv.FormatFloat(reading.Amount, 'f', -1, 64))
+		}
+		rows = append(rows, append(row, reading.Text))
+	}
+	return rows
+}
