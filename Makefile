@@ -1,8 +1,8 @@
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd,nojsonv2
 export CGO_ENABLED := 0
-# chromedp needs this tag when the new JSON package is left out.
-export GOFLAGS := -buildvcs=false -trimpath -tags=cdproto_jsoncompat
+# chromedp needs the first tag when the new JSON package is left out. The second keeps the command static.
+export GOFLAGS := -buildvcs=false -trimpath -tags=cdproto_jsoncompat,nodynamic
 
 PREFIX ?= /usr/local
 # The labelled sets that `make models` and the benchmarks read.

@@ -45,6 +45,8 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write one JSON object a line, not a table")
 	root.PersistentFlags().IntVar(&a.jobs, "jobs", runtime.GOMAXPROCS(0), "threads to use")
 	root.AddCommand(
+		a.enrollCommand(),
+		a.galleryCommand(),
 		a.trainCommand(),
 		a.quantizeCommand(),
 		a.predictCommand(),

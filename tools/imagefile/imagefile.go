@@ -3,7 +3,10 @@
 package imagefile
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -14,7 +17,9 @@ import (
 )
 
 func decoders() scan.Decoders {
-	return extra.Decoders()
+	all := extra.Decoders()
+	all[scan.PDF], all[scan.JPEG2000], all[scan.HEIC] = openPDF, openJPEG2000, scan.OnePage(decodeHEIC)
+	return all
 }
 
 // A File is an open image file.
@@ -83,6 +88,18 @@ func ReadPage(path string, number int) (*raster.Gray, error) {
 	}
 	defer file.Close()
 	return file.Page(number)
+}
+
+// Hash gives the SHA-256 of a file, in hex.
+func Hash(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", withoutPath(err)
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)), withoutPath(err)
 }
 
 func withoutPath(err error) error {

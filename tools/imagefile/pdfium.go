@@ -1,0 +1,43 @@
+package imagefile
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// pdfiumPool compiles PDFium's wasm when the first file needs it. That takes seconds, so the
+// machine code is kept in the user's cache folder.
+var pdfiumPool = sync.OnceValues(func() (pdfium.Pool, error) {
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	if folder, err := os.UserCacheDir(); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(folder, "ductus", "decoders")); err == nil {
+			config = config.WithCompilationCache(cache)
+		}
+	}
+	const unlimited = -1
+	return webassembly.Init(webassembly.Config{
+		MaxTotal:      unlimited,
+		RuntimeConfig: config,
+		FSConfig:      wazero.NewFSConfig(), // no folder is mounted: PDFium sees only the bytes that it is handed
+		Stdout:        io.Discard,
+		Stderr:        io.Discard,
+	})
+})
+
+// newPDFium starts an instance with a memory of its own, which closing it frees.
+func newPDFium() (pdfium.Pdfium, error) {
+	pool, err := pdfiumPool()
+	if err != nil {
+		return nil, err
+	}
+	return pool.GetInstanceWithContext(context.Background())
+}
