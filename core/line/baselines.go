@@ -47,7 +47,7 @@ const defaultLayers = "input 1; conv 16 4x6 stride=2x4 norm relu; " +
 // BaselinesStage defines the stage "baselines".
 func BaselinesStage() stage.Definition {
 	return stage.Define("baselines", "Finds text lines with a small convolutional net that marks their baselines.",
-		&baselines{Area: 400_000, Layers: defaultLayers, Truth: "truth", Steps: 14000, Batch: 8, Rate: 0.005})
+		&baselines{Area: 400_000, Layers: defaultLayers, Truth: "truth", Steps: 12000, Batch: 8, Rate: 0.005})
 }
 
 func (s *baselines) architecture() (nn.Architecture, error) {

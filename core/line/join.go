@@ -13,11 +13,14 @@ const (
 	widestGap   = 3.0
 )
 
-// join links the fragments of each line: first over narrow gaps, which shows
-// where the columns are, and then over wide ones.
+// join links the fragments of each line: first over narrow gaps, and then over
+// wide ones. Each round shows the next more clearly where the columns are.
 func join(fragments []track) []track {
 	fragments = slices.DeleteFunc(fragments, func(t track) bool { return t.evidence < crumb*t.height })
-	return bridge(bridge(fragments, narrowGap), widestGap)
+	for _, widest := range []float32{narrowGap, narrowGap, widestGap} {
+		fragments = bridge(fragments, widest)
+	}
+	return fragments
 }
 
 // link is a possible step from the right end of one track to the left end of another.
@@ -32,7 +35,7 @@ func bridge(tracks []track, widest float32) []track {
 	var links []link
 	for i, a := range tracks {
 		for j := i + 1; j < len(tracks) && tracks[j].left() < a.right()+2*widest*a.height; j++ {
-			if cost, ok := linkCost(a, tracks[j], slope, widest); ok && !isGutter(tracks, a, tracks[j]) {
+			if cost, ok := linkCost(a, tracks[j], slope, widest); ok && !isGutter(tracks, a, tracks[j], slope) {
 				links = append(links, link{i, j, cost})
 			}
 		}
@@ -78,26 +81,30 @@ func linkCost(a, b track, slope, widest float32) (cost float32, ok bool) {
 }
 
 // isGutter says whether the lines above and below keep the gap between a and b open.
-func isGutter(tracks []track, a, b track) bool {
-	height, x := (a.height+b.height)/2, (a.right()+b.left())/2
-	y := a.at(x)
+func isGutter(tracks []track, a, b track, slope float32) bool {
+	height, middle := (a.height+b.height)/2, (a.right()+b.left())/2
+	y := a.at(middle)
 	var crossing, ending, starting int
 	for _, t := range tracks {
-		if t.right() < a.right()-height || t.left() > b.left()+height || t.length() < 2*height {
+		down := t.at(middle) - y
+		if abs(down) < height/2 || abs(down) > 9*height || t.length() < 2*height {
 			continue
 		}
-		switch away := abs(t.at(x)-y) / height; {
-		case away < 0.5 || away > 5:
-		case t.left() < x-height/2 && t.right() > x+height/2:
+		// On a skewed page the gutter leans.
+		switch left, right := t.left()+slope*down, t.right()+slope*down; {
+		case left < middle-height/2 && right > middle+height/2:
 			crossing++
-		case abs(t.left()-b.left()) < height:
+		case abs(left-b.left()) < 0.7*height:
 			starting++
-		case abs(t.right()-a.right()) < height:
+		case abs(right-a.right()) < 0.7*height:
 			ending++
 		}
 	}
-	edges := max(starting, ending)
-	return edges >= 2 && edges > crossing
+	edges, least := max(starting, ending), 2
+	if b.left()-a.right() < narrowGap*height {
+		least = 4 // narrow gaps line up by chance
+	}
+	return edges >= least && edges > crossing
 }
 
 // continued returns t with the part of next that lies beyond it.

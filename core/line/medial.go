@@ -107,7 +107,7 @@ func (s sheet) toInk(t track, reach float32) curve {
 	if len(st.base) == 0 {
 		return t.curve[:1]
 	}
-	runs := slices.DeleteFunc(words(s.inkSpans(&st), t.height/2), func(run span) bool { return float32(run.end-run.start) < 0.7*t.height })
+	runs := slices.DeleteFunc(closeGaps(s.inkSpans(&st), t.height/2), func(run span) bool { return float32(run.end-run.start) < 0.7*t.height })
 	if len(runs) == 0 {
 		return t.curve[:1]
 	}

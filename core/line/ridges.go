@@ -23,8 +23,13 @@ func sigmoid(logit float32) float32 {
 // peak is a cell that is likelier to hold a baseline than those above and below it.
 type peak struct {
 	y, chance, height float32
-	ridge             int // the ridge that it belongs to
+	ridge             int  // the ridge that it belongs to
+	wasSure           bool // whether that has had a chance above sure so far
 }
+
+// A ridge is broken where it recovers from a dip below this chance. Most are
+// joined again, but not those that crept over the gutter between two columns.
+const sure = 0.7
 
 // ridges returns the fragments of baselines in the net's output.
 func ridges(cells nn.Tensor) []track {
@@ -42,8 +47,10 @@ func follow(columns int, width, reach float32, peaksOf func(column int, found []
 		x := (float32(column) + 0.5) * width
 		for i := range now {
 			p := &now[i]
-			if j := nearest(before, p.y); j >= 0 && nearest(now, before[j].y) == i && abs(before[j].y-p.y) < 2+reach*p.height {
-				p.ridge = before[j].ridge
+			j := nearest(before, p.y)
+			linked := j >= 0 && nearest(now, before[j].y) == i && abs(before[j].y-p.y) < 2+reach*p.height
+			if p.wasSure = p.chance > sure; linked && !(p.wasSure && before[j].wasSure && before[j].chance <= sure) {
+				p.ridge, p.wasSure = before[j].ridge, p.wasSure || before[j].wasSure
 			} else {
 				p.ridge, tracks = len(tracks), append(tracks, track{})
 			}

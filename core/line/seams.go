@@ -55,7 +55,7 @@ func (s sheet) outline(tracks []track, energy *raster.Plane) stage.Lines {
 		st := &strips[i]
 		baseline := st.between(float32(st.first+st.start)+0.5, float32(st.first+st.end)-0.5).simplified(max(0.6, st.height/24))
 		lines[i] = stage.Line{Baseline: s.onPage(baseline), Polygon: s.onPage(st.polygon(st.start, st.end, 0, s.H))}
-		for _, word := range words(pieces[i], gap*st.height) {
+		for _, word := range words(pieces[i], st.height, gap) {
 			lines[i].Words = append(lines[i].Words, s.onPage(s.wordPolygon(st, word)))
 		}
 	}

@@ -11,14 +11,14 @@ import (
 type span struct{ start, end int }
 
 // inkLevel is the grey at or below which a pixel of the sheet is part of a stroke.
-func (s sheet) inkLevel() uint8 { return uint8(raster.Paper - 0.4/s.gain) }
+func (s sheet) inkLevel() uint8 { return uint8(raster.Paper - 0.3/s.gain) }
 
 // inkSpans returns the runs of columns with ink in the body of the line. Its
-// ascenders and descenders are left out, because they overhang the gaps.
+// ascenders are left out, because they lean over the gaps.
 func (s sheet) inkSpans(st *strip) (spans []span) {
 	counts, level := make([]int, len(st.base)), s.inkLevel()
 	for i, base := range st.base {
-		for y := max(st.top[i], base-int(0.5*st.height)); y <= min(st.bottom[i], base+int(0.12*st.height)); y++ {
+		for y := max(st.top[i], base-int(0.5*st.height)); y <= min(st.bottom[i], base+int(0.4*st.height)); y++ {
 			if s.Pix[y*s.W+st.first+i] <= level {
 				counts[i]++
 			}
@@ -43,7 +43,7 @@ func (s sheet) inkSpans(st *strip) (spans []span) {
 func (st *strip) trim(spans []span) []span {
 	left, right := max(0, int(st.left())-st.first), min(len(st.base), int(st.right())-st.first+1)
 	var kept []span
-	for _, run := range words(spans, 0.2*st.height) {
+	for _, run := range closeGaps(spans, 0.2*st.height) {
 		if run.end > left && run.start < right {
 			kept = append(kept, run)
 		}
@@ -60,21 +60,40 @@ func (st *strip) trim(spans []span) []span {
 }
 
 // wordGap returns the narrowest gap between words on the page, in heights of a
-// line: Otsu's split of all gaps into narrow and wide ones.
+// line. It follows from Otsu's split of all gaps into narrow and wide ones.
 func wordGap(strips []strip, spans [][]span) float32 {
-	const narrowest, widest, steps = 0.12, 0.6, 255
+	const narrowest, share, steps = 0.08, 0.38, 255
 	var gaps raster.Histogram
 	for i, line := range spans {
 		for j := 1; j < len(line); j++ {
-			gap := float32(line[j].start-line[j-1].end) / strips[i].height
-			gaps[int(steps*min(gap/widest, 1))]++
+			gaps[int(steps*min(float32(line[j].start-line[j-1].end)/strips[i].height, 1))]++
 		}
 	}
-	return max(narrowest, (float32(gaps.Otsu())+0.5)*widest/steps)
+	return max(narrowest, share*(float32(gaps.Otsu())+0.5)/steps)
 }
 
-// words merges the spans that are less than gap apart.
-func words(spans []span, gap float32) (merged []span) {
+// words cuts a line's spans at their widest gap, and each part again, down to
+// gaps of the given share of its height. A gap counts for less beside a narrow
+// part, because a lone stroke such as an alif is seldom a word.
+func words(spans []span, height, gap float32) []span {
+	if len(spans) == 0 {
+		return nil
+	}
+	whole, cut, widest := span{spans[0].start, spans[len(spans)-1].end}, 0, gap*height
+	for i := 1; i < len(spans); i++ {
+		narrower := float32(min(spans[i-1].end-whole.start, whole.end-spans[i].start)) / height
+		if g := float32(spans[i].start-spans[i-1].end) * min(narrower, 1.3); g > widest {
+			cut, widest = i, g
+		}
+	}
+	if cut == 0 {
+		return []span{whole}
+	}
+	return append(words(spans[:cut], height, gap), words(spans[cut:], height, gap)...)
+}
+
+// closeGaps merges the spans that are less than gap apart.
+func closeGaps(spans []span, gap float32) (merged []span) {
 	for _, s := range spans {
 		if last := len(merged) - 1; last >= 0 && float32(s.start-merged[last].end) < gap {
 			merged[last].end = s.end

@@ -47,6 +47,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		a.enrollCommand(),
 		a.galleryCommand(),
+		a.linesCommand(),
 		a.trainCommand(),
 		a.quantizeCommand(),
 		a.predictCommand(),

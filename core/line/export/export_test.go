@@ -1,0 +1,110 @@
+package export
+
+import (
+	"bytes"
+	"encoding/xml"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/ductus-project/ductus/core/line"
+	"github.com/ductus-project/ductus/core/raster"
+)
+
+func sample() line.Page {
+	at := func(x, y, block int) line.Line {
+		return line.Line{Baseline: []line.Point{{x, y}, {x + 50, y}}, Polygon: []line.Point{{x, y - 14}, {x + 50, y - 14}, {x + 50, y + 6}, {x, y + 6}}, Block: block}
+	}
+	return line.Page{Width: 200, Height: 100, RightToLeft: true, Lines: []line.Line{at(120, 30, 1), at(120, 60, 1), at(10, 30, 2)}}
+}
+
+func TestTheLinesReadBack(t *testing.T) {
+	var page struct {
+		Regions []struct {
+			Baselines []struct {
+				Points string `xml:"points,attr"`
+			} `xml:"TextLine>Baseline"`
+		} `xml:"Page>TextRegion"`
+	}
+	if err := xml.Unmarshal(PAGE(sample(), "a.jpg", time.Now()), &page); err != nil {
+		t.Fatal(err)
+	}
+	if len(page.Regions) != 2 || page.Regions[0].Baselines[1].Points != "120,60 170,60" {
+		t.Errorf("PAGE holds %+v", page)
+	}
+	type textLine struct {
+		Baseline string `xml:"BASELINE,attr"`
+		Top      int    `xml:"VPOS,attr"`
+	}
+	var alto struct {
+		Lines []textLine `xml:"Layout>Page>PrintSpace>TextBlock>TextLine"`
+	}
+	if err := xml.Unmarshal(ALTO(sample(), "a.jpg"), &alto); err != nil {
+		t.Fatal(err)
+	}
+	if want := []textLine{{"120 30 170 30", 16}, {"120 60 170 60", 46}, {"10 30 60 30", 16}}; !reflect.DeepEqual(alto.Lines, want) {
+		t.Errorf("ALTO holds %+v", alto)
+	}
+}
+
+func TestAnyFileNameStaysText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.String().Draw(t, "name") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + `"/><x a='&`
+		var escaped bytes.Buffer
+		var want string
+		if xml.EscapeText(&escaped, []byte(name)) != nil || xml.Unmarshal([]byte("<a>"+escaped.String()+"</a>"), &want) != nil {
+			t.Fatal("encoding/xml cannot hold the name")
+		}
+		var got struct {
+			ALTO string `xml:"Description>sourceImageInformation>fileName"`
+			Page struct {
+				Name string `xml:"imageFilename,attr"`
+			}
+		}
+		for _, file := range [][]byte{PAGE(sample(), name, time.Now()), ALTO(sample(), name)} {
+			if err := xml.Unmarshal(file, &got); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got.ALTO != want || got.Page.Name != want {
+			t.Fatalf("got %+v, want %q", got, want)
+		}
+	})
+}
+
+func TestTheFilesAreValid(t *testing.T) {
+	schemas := "../../../../shared/data/schemas"
+	if _, err := os.Stat(schemas); err != nil {
+		t.Skip("the PAGE and ALTO schemas are not at", schemas)
+	}
+	if _, err := exec.LookPath("xmllint"); err != nil {
+		t.Skip("xmllint is not installed")
+	}
+	t.Setenv("XML_CATALOG_FILES", filepath.Join(schemas, "catalog.xml"))
+	for _, page := range []line.Page{sample(), {Width: 1, Height: 1}} {
+		for schema, file := range map[string][]byte{
+			"pagecontent-2019-07-15.xsd": PAGE(page, "ورقة & 1.jpg", time.Now()),
+			"alto-4-3.xsd":               ALTO(page, "ورقة & 1.jpg"),
+			"alto-4-4.xsd":               ALTO(page, "ورقة & 1.jpg"),
+		} {
+			lint := exec.CommandContext(t.Context(), "xmllint", "--nonet", "--noout", "--schema", filepath.Join(schemas, schema), "-")
+			lint.Stdin = bytes.NewReader(file)
+			if out, err := lint.CombinedOutput(); err != nil {
+				t.Errorf("%s: %s", schema, out)
+			}
+		}
+	}
+}
+
+func TestTheOverlayMarksOnlyTheLines(t *testing.T) {
+	picture := Overlay(raster.NewPaper(200, 100), sample())
+	first, second, paper := picture.RGBAAt(140, 22), picture.RGBAAt(140, 52), picture.RGBAAt(100, 90)
+	if picture.RGBAAt(140, 30) != baselineColour || first.B <= first.R || second.R <= second.B || paper.G != 255 {
+		t.Errorf("the lines are %v and %v, and the paper is %v", first, second, paper)
+	}
+}

@@ -1,0 +1,150 @@
+// Command lines scores and times the line finders on the two line benchmarks,
+// and prints the table of docs/lines.md. "make bench-lines" runs it.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/ductus-project/ductus/core/catalog"
+	"github.com/ductus-project/ductus/core/line"
+	"github.com/ductus-project/ductus/core/model"
+	"github.com/ductus-project/ductus/models"
+	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/imagefile"
+)
+
+// layout is a page's lines, true or found.
+type layout struct {
+	Path    string
+	Seconds float64
+	Lines   []entry
+}
+
+type entry struct {
+	Baseline []line.Point
+	Region   string
+}
+
+func (e entry) polyline() (l polyline) {
+	for _, p := range e.Baseline {
+		l = append(l, complex(float64(p[0]), float64(p[1])))
+	}
+	return l
+}
+
+type system func(path string) layout
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func main() {
+	data := flag.String("data", "../shared/data", "the folder of the sets")
+	twin := flag.String("twin", "", "a model that was trained without the latin benchmark's pages")
+	kraken := flag.String("kraken", "", "what peers/kraken_lines.py made of the pages")
+	list := flag.Bool("list", false, "only list the pages")
+	flag.Parse()
+	runtime.GOMAXPROCS(1)
+
+	pages := func(set string) []dataset.Item {
+		return must(dataset.Read([]string{filepath.Join(*data, set, "labels.csv")}, dataset.Options{Label: "layout"}))
+	}
+	var latin []dataset.Item
+	for i, page := range pages("manuscript-lines") {
+		if i%4 == 3 {
+			latin = append(latin, page)
+		}
+	}
+	arabic := slices.DeleteFunc(pages("manuscript-lines-arabic"), func(page dataset.Item) bool { return page.Label != "single" })
+	if *list {
+		for _, page := range slices.Concat(latin, arabic) {
+			fmt.Println(page.Path)
+		}
+		return
+	}
+
+	fmt.Println("| System | Benchmark | F1 | Matched | Missed | False | Strays a page | ms a page |\n|---|---|---|---|---|---|---|---|")
+	if *twin != "" {
+		row("twin", "latin", latin, ours(must(model.Load(must(os.ReadFile(*twin)), catalog.All()))))
+	}
+	row("shipped", "arabic", arabic, ours(must(models.Load("lines"))))
+	seams := ours(must(model.New("seam-lines", must(model.ParseRecipe(must(models.Recipe("seam-lines")))), catalog.All())))
+	row("seam-lines", "latin", latin, seams)
+	row("seam-lines", "arabic", arabic, seams)
+	if *kraken != "" {
+		row("kraken", "latin", latin, recorded(*kraken))
+		row("kraken", "arabic", arabic, recorded(*kraken))
+	}
+}
+
+// ours times a model from the file to the lines, in processor time.
+func ours(m *model.Model) system {
+	finder, self := must(line.NewFinder(m)), &process.Process{Pid: int32(os.Getpid())}
+	return func(path string) (result layout) {
+		before := must(self.Times())
+		for _, l := range must(finder.Find(must(imagefile.Read(path)), line.Options{})).Lines {
+			result.Lines = append(result.Lines, entry{Baseline: l.Baseline})
+		}
+		after := must(self.Times())
+		result.Seconds = after.User + after.System - before.User - before.System
+		return result
+	}
+}
+
+func parse(text []byte) (l layout) {
+	if err := json.Unmarshal(text, &l); err != nil {
+		log.Fatal(err)
+	}
+	return l
+}
+
+func recorded(file string) system {
+	pages := map[string]layout{}
+	for text := range bytes.Lines(must(os.ReadFile(file))) {
+		page := parse(text)
+		pages[filepath.Base(page.Path)] = page
+	}
+	return func(path string) layout {
+		page, ok := pages[filepath.Base(path)]
+		if !ok {
+			log.Fatalf("%s has nothing for %s", file, path)
+		}
+		return page
+	}
+}
+
+func row(name, benchmark string, pages []dataset.Item, find system) {
+	var t tally
+	var seconds float64
+	for _, page := range pages {
+		var main, others, found []polyline
+		for _, l := range parse(must(os.ReadFile(filepath.Join(filepath.Dir(page.Path), filepath.Base(page.Columns["truth"]))))).Lines {
+			if l.Region == "main" {
+				main = append(main, l.polyline())
+			} else {
+				others = append(others, l.polyline())
+			}
+		}
+		result := find(page.Path)
+		for _, l := range result.Lines {
+			found = append(found, l.polyline())
+		}
+		t.add(main, others, found)
+		seconds += result.Seconds
+	}
+	n := float64(len(pages))
+	fmt.Printf("| %s | %s | %.1f | %d | %d | %d | %.1f | %.0f |\n", name, benchmark, t.f1(), t.matched, t.missed, t.wrong, float64(t.strays)/n, 1000*seconds/n)
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"math"
+	"slices"
+)
+
+// polyline is a baseline. A point is x + yi.
+type polyline []complex128
+
+func length(p complex128) float64 { return math.Hypot(real(p), imag(p)) }
+
+// along returns the point at a share of the line's length.
+func (l polyline) along(share float64) complex128 {
+	var rest float64
+	for i := range l[1:] {
+		rest += share * length(l[i+1]-l[i])
+	}
+	for i := range l[1:] {
+		step := length(l[i+1] - l[i])
+		if step > 0 && rest <= step {
+			return l[i] + (l[i+1]-l[i])*complex(rest/step, 0)
+		}
+		rest -= step
+	}
+	return l[0]
+}
+
+func (l polyline) distance(p complex128) float64 {
+	least := length(p - l[0])
+	for i := range l[1:] {
+		if step := l[i+1] - l[i]; step != 0 {
+			share := min(max(real((p-l[i])/step), 0), 1)
+			least = min(least, length(p-l[i]-step*complex(share, 0)))
+		}
+	}
+	return least
+}
+
+// covers returns the share of other that lies within reach of l.
+func (l polyline) covers(other polyline, reach float64) (share float64) {
+	const samples = 24
+	near := 0
+	for i := range samples {
+		if l.distance(other.along((float64(i)+0.5)/samples)) <= reach {
+			near++
+		}
+	}
+	return float64(near) / samples
+}
+
+// surrounds says whether p lies in the line's box, grown by reach.
+func (l polyline) surrounds(p complex128, reach float64) bool {
+	within := func(axis func(complex128) float64) bool {
+		return slices.ContainsFunc(l, func(q complex128) bool { return axis(q) <= axis(p)+reach }) &&
+			slices.ContainsFunc(l, func(q complex128) bool { return axis(q) >= axis(p)-reach })
+	}
+	return within(func(q complex128) float64 { return real(q) }) && within(func(q complex128) float64 { return imag(q) })
+}
+
+// tally counts lines. A stray is found outside the text, where the truth is incomplete.
+type tally struct{ matched, missed, wrong, strays int }
+
+func (t tally) f1() float64 {
+	return 200 * float64(t.matched) / float64(2*t.matched+t.missed+t.wrong)
+}
+
+// add scores one page of at least two main lines. A true line is matched by the
+// first free one that comes within half a line pitch of 75% of it, and stays as
+// near with 60% of its own length. Other true lines may be found or not.
+func (t *tally) add(main, others, found []polyline) {
+	var pitches []float64
+	for i, l := range main {
+		pitch := math.Inf(1)
+		for _, other := range slices.Concat(main[:i], main[i+1:]) {
+			pitch = min(pitch, other.distance(l.along(0.5)))
+		}
+		pitches = append(pitches, pitch)
+	}
+	slices.Sort(pitches)
+	pitch := (pitches[(len(main)-1)/2] + pitches[len(main)/2]) / 2
+	free := slices.Clone(found)
+	for i, l := range slices.Concat(main, others) {
+		match := slices.IndexFunc(free, func(f polyline) bool {
+			return f.surrounds(l.along(0.5), pitch/2) && f.covers(l, pitch/2) >= 0.75 && l.covers(f, pitch/2) >= 0.6
+		})
+		if match >= 0 {
+			free = slices.Delete(free, match, match+1)
+		}
+		if i < len(main) && match >= 0 {
+			t.matched++
+		} else if i < len(main) {
+			t.missed++
+		}
+	}
+	for _, f := range free {
+		if slices.ContainsFunc(main, func(l polyline) bool { return l.surrounds(f.along(0.5), pitch) }) {
+			t.wrong++
+		} else {
+			t.strays++
+		}
+	}
+}

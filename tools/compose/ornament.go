@@ -1,0 +1,125 @@
+package main
+
+import (
+	"image"
+	"math"
+
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stroke"
+)
+
+func point(x, y int) stroke.Point { return stroke.Point{X: float32(x), Y: float32(y)} }
+
+func towards(angle float64, length float32) stroke.Point {
+	sin, cos := math.Sincos(angle)
+	return stroke.Point{X: float32(cos), Y: float32(sin)}.Times(length)
+}
+
+// wander returns a path that turns by about curl radians at each step.
+func wander(from stroke.Point, steps int, step, curl float32, d dice) stroke.Path {
+	path, angle, turn := stroke.Path{from}, d.between(0, 7), d.normal(curl)
+	for range steps {
+		angle += turn + d.normal(curl/2)
+		if d.chance(0.15) {
+			turn = d.normal(curl)
+		}
+		path = append(path, path[len(path)-1].Add(towards(float64(angle), step)))
+	}
+	return path
+}
+
+func (l *leaf) pen(thinnest, broadest float32) stroke.Pen {
+	return stroke.Pen{Radius: l.spread(thinnest, broadest), Tone: uint8(l.IntN(170))}
+}
+
+func (l *leaf) within(r image.Rectangle) stroke.Point {
+	return point(r.Min.X+l.IntN(max(1, r.Dx())), r.Min.Y+l.IntN(max(1, r.Dy())))
+}
+
+// straight draws a ruled line, which follows the leaf's skew and bow.
+func (l *leaf) straight(pen stroke.Pen, from, to stroke.Point) {
+	ink, middle := stroke.Ink{stroke.Line(from, to, 8)}, float32(l.ink.W)/2
+	ink.Map(func(p stroke.Point) stroke.Point {
+		return p.Add(stroke.Point{Y: (p.X - middle) * (l.skew + l.bow*(p.X-middle)/middle)})
+	})
+	pen.Draw(l.ink, ink)
+}
+
+func (l *leaf) frame(r image.Rectangle) {
+	for range 1 + l.IntN(4) {
+		pen := l.pen(0.4, 3)
+		r = r.Inset(-int(pen.Radius) - 1)
+		corners := []stroke.Point{point(r.Min.X, r.Min.Y), point(r.Max.X, r.Min.Y), point(r.Max.X, r.Max.Y), point(r.Min.X, r.Max.Y)}
+		for i, corner := range corners {
+			l.straight(pen, corner, corners[(i+1)%4])
+		}
+		r = r.Inset(-int(pen.Radius) - l.IntN(6))
+	}
+}
+
+// rule draws the lines of ruled paper, down to the foot of the leaf.
+func (l *leaf) rule(r image.Rectangle, s style) {
+	pen := stroke.Pen{Radius: l.between(0.3, 0.8), Tone: uint8(80 + l.IntN(130))}
+	for y := float32(r.Min.Y) + s.size*l.between(1.3, 2); y < float32(l.ink.H); y += s.pitch {
+		l.straight(pen, stroke.Point{X: float32(r.Min.X - 20), Y: y}, stroke.Point{X: float32(r.Max.X + 20), Y: y})
+	}
+}
+
+// headpiece fills a box with bands and a dome of painted ornament.
+func (l *leaf) headpiece(r image.Rectangle) {
+	for bottom := r.Max.Y - l.IntN(8); bottom > r.Min.Y+5; {
+		band := image.Rect(r.Min.X, max(r.Min.Y, bottom-int(l.spread(8, 160))), r.Max.X, bottom)
+		dome := l.sometimes(0.8*float64(band.Dy())/120, 0.4, 3)
+		tile := l.pattern(int(l.spread(10, 160)), band.Dy())
+		for y := band.Min.Y; y < band.Max.Y; y++ {
+			half := float64(band.Dx()) / 2 * math.Pow(float64(y-band.Min.Y+1)/float64(band.Dy()), float64(dome))
+			for x := range int(half) {
+				middle, level := (band.Min.X+band.Max.X)/2, tile.At(x%tile.W, y-band.Min.Y)
+				l.ink.Row(y)[middle+x], l.ink.Row(y)[middle-x] = level, level
+			}
+		}
+		l.straight(l.pen(0.5, 2), point(r.Min.X, bottom), point(r.Max.X, bottom))
+		if bottom = band.Min.Y - l.IntN(6); dome > 0 {
+			return
+		}
+	}
+}
+
+// initial paints a decorated capital, with flourishes that run along the margin.
+func (l *leaf) initial(r image.Rectangle) {
+	l.paste(word{Gray: l.pattern(r.Dx(), r.Dy())}, r.Min.X, l.between(0.4, 1), func(float32) float32 { return float32(r.Min.Y) })
+	margin := image.Rect(r.Min.X-r.Dx()/4, r.Min.Y-r.Dy(), r.Min.X+4, r.Max.Y+r.Dy())
+	for range l.IntN(14) {
+		l.pen(0.3, 0.8).Draw(l.ink, stroke.Ink{wander(l.within(margin), 14, 2.5, 0.7, l.dice)})
+	}
+}
+
+// pattern returns scrolls and dots, dark on light or light on dark.
+func (l *leaf) pattern(w, h int) *raster.Gray {
+	tile, step := raster.NewPaper(w, h), l.spread(1.5, 5)
+	for range 1 + int(float32(w*h)/(step*step)/l.spread(12, 80)) {
+		l.pen(0.4, step*0.8).Draw(tile, stroke.Ink{wander(l.within(tile.Bounds()), l.IntN(16), step, 0.6, l.dice)})
+	}
+	if l.chance(0.5) {
+		tile = tile.Invert()
+	}
+	ground := 150 + l.IntN(106)
+	for i, v := range tile.Pix {
+		tile.Pix[i] = uint8(int(v) * ground / 255)
+	}
+	return tile
+}
+
+// stamp draws a ring with scribbles inside.
+func (l *leaf) stamp() {
+	centre, radius, pen := l.within(l.ink.Bounds()), l.between(15, 55), l.pen(0.5, 1.6)
+	var ring stroke.Path
+	for i := range 41 {
+		ring = append(ring, centre.Add(towards(float64(i)*math.Pi/20, radius)))
+	}
+	ink := stroke.Ink{ring}
+	for range int(radius * l.between(0.3, 1)) {
+		ink = append(ink, wander(centre.Add(towards(l.Float64()*7, radius*l.between(0, 0.85))), 6, 2, 0.7, l.dice))
+	}
+	pen.Draw(l.ink, ink)
+}

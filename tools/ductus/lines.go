@@ -1,0 +1,144 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ductus-project/ductus/core/line"
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/tools/dataset"
+)
+
+// linesRun is one run of the lines command.
+type linesRun struct {
+	model, out string
+	formats    []string
+	options    line.Options
+}
+
+// foundLines is the layout of a page, with the files that are made of it.
+type foundLines struct {
+	line.Page
+	Files []string `json:"files,omitempty"`
+
+	exports []lineExport
+}
+
+func (a *app) linesCommand() *cobra.Command {
+	var r linesRun
+	cmd := &cobra.Command{
+		Use:   "lines IMAGE…",
+		Short: "Find the text lines of pages, and export them",
+		Example: `  ductus lines --format page letter.jpg > letter.xml
+  ductus lines --rtl --format alto,overlay --out layout scans/`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return r.run(a, cmd, dataset.Images(args)) },
+	}
+	cmd.Flags().StringVar(&r.model, "model", "", "a model `FILE`, or seam-lines, in place of the shipped model")
+	cmd.Flags().StringSliceVar(&r.formats, "format", nil, "write page or alto (XML), overlay (a picture), or images (one for each line)")
+	cmd.Flags().StringVar(&r.out, "out", "", "the folder `DIR` for the files of --format")
+	cmd.Flags().BoolVar(&r.options.RightToLeft, "rtl", false, "order columns and words from right to left")
+	return cmd
+}
+
+func (r *linesRun) check(a *app, paths []string) error {
+	for i, format := range r.formats {
+		if r.formats[i] = strings.ToLower(strings.TrimSpace(format)); !slices.Contains(lineFormats, r.formats[i]) {
+			return fmt.Errorf("--format is %q, but must be among %s", format, strings.Join(lineFormats, ", "))
+		}
+	}
+	r.formats = slices.Compact(slices.Sorted(slices.Values(r.formats)))
+	switch {
+	case r.out != "" && len(r.formats) == 0:
+		return errors.New("--out needs --format")
+	case r.out != "":
+		return os.MkdirAll(r.out, 0o755)
+	case len(r.formats) == 0:
+		return nil
+	case len(r.formats) > 1 || r.formats[0] != "page" && r.formats[0] != "alto":
+		return errors.New("only one of page and alto can go to standard output: give --out DIR")
+	case a.json:
+		return errors.New("--json and --format cannot both go to standard output: give --out DIR")
+	case len(paths) > 1:
+		return errSeveralPages
+	}
+	return nil
+}
+
+var errSeveralPages = errors.New("several pages need --out DIR")
+
+func (r *linesRun) finder() (*line.Finder, error) {
+	m, err := openModel(r.model, "lines")
+	if errors.Is(err, os.ErrNotExist) && r.model == "seam-lines" {
+		m, err = newModel(r.model, nil) // it has nothing to train
+	}
+	if err != nil {
+		return nil, err
+	}
+	return line.NewFinder(m)
+}
+
+func (r *linesRun) run(a *app, cmd *cobra.Command, paths []string) error {
+	finder, err := r.finder()
+	if err == nil {
+		err = r.check(a, paths)
+	}
+	if err != nil {
+		return err
+	}
+	printing, stems := len(r.formats) > 0 && r.out == "", outputStems(paths)
+	outcomes := eachPage(a.jobs, paths, func(from source, picture *raster.Gray) (found foundLines, err error) {
+		if printing && from.pages > 1 {
+			return found, errSeveralPages
+		}
+		if found.Page, err = finder.Find(picture, r.options); err == nil {
+			found.exports, err = exportLines(r.formats, from, stems[from.Path], picture, found.Page)
+		}
+		return found, err
+	})
+	if printing {
+		for o := range outcomes {
+			if o.err != nil {
+				return fmt.Errorf("%s: %w", o.Path, o.err)
+			}
+			if _, err := cmd.OutOrStdout().Write(o.value.exports[0].content); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return report(a, cmd, func(yield func(outcome[foundLines]) bool) {
+		for o := range outcomes {
+			if o.err == nil {
+				o.value.Files, o.err = saveExports(r.out, o.source, o.value.exports)
+			}
+			if !yield(o) {
+				return
+			}
+		}
+	}, linesTable)
+}
+
+func linesTable(found foundLines) [][]string {
+	if found.Files != nil {
+		return [][]string{{fmt.Sprintf("lines: %d", len(found.Lines)), strings.Join(found.Files, " ")}}
+	}
+	if len(found.Lines) == 0 {
+		return [][]string{{"no lines"}}
+	}
+	rows := [][]string{{"line", "block", "words", "from", "to"}}
+	for i, l := range found.Lines {
+		from, to := l.Baseline[0], l.Baseline[len(l.Baseline)-1]
+		rows = append(rows, []string{
+			strconv.Itoa(i + 1), strconv.Itoa(l.Block), strconv.Itoa(len(l.Words)),
+			fmt.Sprintf("%d,%d", from[0], from[1]), fmt.Sprintf("%d,%d", to[0], to[1]),
+		})
+	}
+	return rows
+}
