@@ -30,6 +30,16 @@ func (pen Pen) Draw(page *raster.Gray, ink Ink) {
 	}
 }
 
+// Picture draws the ink on white paper that holds it with a small margin. It
+// moves the ink to where it lies on that paper.
+func (pen Pen) Picture(ink Ink) *raster.Gray {
+	box, margin := ink.Bounds(), 8+pen.Radius
+	ink.Move(Point{margin, margin}.Sub(box.Min))
+	paper := raster.NewPaper(int(box.Size().X+2*margin), int(box.Size().Y+2*margin))
+	pen.Draw(paper, ink)
+	return paper
+}
+
 func (pen Pen) segment(page *raster.Gray, from, to Point, radius float32) {
 	along := to.Sub(from)
 	squared := max(along.dot(along), 1e-9)

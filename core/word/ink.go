@@ -15,10 +15,13 @@ const (
 )
 
 // CentreLines finds the writing in a picture of a word or a line, dark on light
-// or light on dark, and thins it. It leaves out specks and loose rulings.
+// or light on dark, and thins it. It leaves out specks, rulings and frames.
 func CentreLines(picture *raster.Gray) (stroke.Ink, error) {
 	grey := darkOnLight(picture.Fit(searchedSide))
 	grey = grey.Divide(grey.PaperLight(max(4, min(grey.W, grey.H)/8)))
+	if grey.H < tracedHeight {
+		grey = grey.Scale(min(3, tracedHeight/float64(grey.H)))
+	}
 	levels := grey.Histogram()
 	split := int(levels.Otsu())
 	inked, ink := levels.Mean(0, split)
@@ -27,9 +30,9 @@ func CentreLines(picture *raster.Gray) (stroke.Ink, error) {
 		return nil, stage.ErrNoWriting
 	}
 	// Otsu's level breaks faint strokes and loses faint dots, so go lighter.
-	level := uint8(float64(split) + 0.3*(paper-float64(split)))
+	level := uint8(float64(split) + 0.33*(paper-float64(split)))
 
-	marks := writing(grey.Threshold(level))
+	marks := writing(sharpened(grey).Threshold(level))
 	if len(marks) == 0 {
 		return nil, stage.ErrNoWriting
 	}
@@ -52,22 +55,6 @@ func darkOnLight(picture *raster.Gray) *raster.Gray {
 	return picture
 }
 
-// writing returns the components of a binary picture that can be part of a word.
-func writing(binary *raster.Gray) []raster.Component {
-	marks := binary.Components()
-	var area, runs int
-	for _, mark := range marks {
-		area, runs = area+mark.Area, runs+len(mark.Runs)
-	}
-	meanRun := float64(area) / float64(runs) // about twice the pen's width
-	return slices.DeleteFunc(marks, func(mark raster.Component) bool {
-		size := mark.Bounds.Size()
-		speck := float64(mark.Area) < min(meanRun*meanRun/40, float64(area)/400)
-		ruling := size.X > 14*size.Y && 4*size.X > binary.W
-		return speck || ruling
-	})
-}
-
 // redraw paints components on paper that just holds them, shrunk to tracedHeight.
 func redraw(marks []raster.Component, width, height int) *raster.Gray {
 	paper, box := raster.NewPaper(width, height), marks[0].Bounds
@@ -78,4 +65,13 @@ func redraw(marks []raster.Component, width, height int) *raster.Gray {
 	// A pixel stays ink if it holds half of a fine stroke, so none is lost.
 	scale := min(1, tracedHeight/float64(box.Dy()))
 	return paper.Crop(box).Scale(scale).Threshold(uint8(raster.Paper * (1 - min(0.5, scale*0.7))))
+}
+
+// sharpened reopens the loops and gaps that blur has half closed.
+func sharpened(g *raster.Gray) *raster.Gray {
+	sharp := g.Blur(2.5)
+	for i, level := range g.Pix {
+		sharp.Pix[i] = uint8(min(raster.Paper, max(0, 2*int(level)-int(sharp.Pix[i]))))
+	}
+	return sharp
 }

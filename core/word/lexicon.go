@@ -82,6 +82,9 @@ func ParseLexicon(file []byte) (*Lexicon, error) {
 			row = ""
 		}
 		cells := arabicCells(row)
+		if len(cells) > 0 && cells[0][0] == '"' && strings.Count(row, `"`)%2 == 1 {
+			return nil, fmt.Errorf("row %d opens a quotation mark and does not close it: keep each entry on one row", len(entries)+1)
+		}
 		if len(cells) > 0 {
 			filled, row = filled+1, cells[0]
 		}

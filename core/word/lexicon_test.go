@@ -80,6 +80,7 @@ func TestALexiconIsTheSameHoweverItIsSaved(t *testing.T) {
 func TestABadLexiconIsRefusedWithItsCause(t *testing.T) {
 	for file, cause := range map[string]string{
 		"":                  "no word",
+		"1,\"بني\nسويف\"":   "row 1",
 		"one\ntwo\n":        "no word",
 		"قنا\n\nأسوان،سيوة": "row 3",
 		"قنا\n" + strings.Repeat("سيوة ", 50):                                     "row 2",

@@ -30,16 +30,7 @@ type Word struct {
 
 // Image returns a word or a line of text on white paper, with a small margin.
 func (h *Hand) Image(text string, seed uint64) *raster.Gray {
-	return h.Draw(slices.Concat(h.Write(text, rand.New(rand.NewPCG(h.seed, ^seed)))...))
-}
-
-// Draw moves the ink onto paper that just holds it, and draws it with the hand's pen.
-func (h *Hand) Draw(ink stroke.Ink) *raster.Gray {
-	box, margin := ink.Bounds(), h.Size/4
-	ink.Move(stroke.Point{X: margin, Y: margin}.Sub(box.Min))
-	paper := raster.NewPaper(int(box.Size().X+2*margin), int(box.Size().Y+2*margin))
-	h.Pen.Draw(paper, ink)
-	return paper
+	return h.Pen.Picture(slices.Concat(h.Write(text, rand.New(rand.NewPCG(h.seed, ^seed)))...))
 }
 
 // Page fills white paper of the given size with lines of everyday words.

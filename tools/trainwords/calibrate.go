@@ -91,19 +91,24 @@ func randomLexicon(truth string, allowed bool, size int, texts, nouns []string, 
 	return word.NewLexicon(entries)
 }
 
-// amountTrials reads synthetic amounts, from neat to barely legible. In a fifth
-// of them one word is replaced, so that the line is no amount.
+// amountTrials reads synthetic amounts, from neat to barely legible. In a quarter
+// of them one word or all are replaced, so that the line is no amount.
 func amountTrials(reader *word.Reader, l *lessons, rng *rand.Rand) ([]trial, error) {
-	trials := make([]trial, 1500)
+	trials := make([]trial, 2000)
 	for i := range trials {
-		value, allowed := synth.RandomAmount(rng), rng.IntN(5) > 0
+		value, allowed := synth.RandomAmount(rng), rng.IntN(4) > 0
 		words := strings.Fields(synth.AmountInWords(value, rng))
-		if !allowed {
+		if !allowed && rng.IntN(2) == 0 {
+			words = words[:1+rng.IntN(len(words))]
+			for j := range words {
+				words[j] = l.dictionaryWord(rng)
+			}
+		} else if !allowed {
 			words[rng.IntN(len(words))] = pick(l.Nouns, rng)
 		}
 		hand := l.font(rng).Hand(rng.Uint64())
 		line := word.Sample{Ink: slices.Concat(hand.Write(strings.Join(words, " "), rng)...)}
-		letters, err := reader.Spell(hand.Draw(line.Distorted(1.5*rng.Float32(), rng).Ink))
+		letters, err := reader.Spell(hand.Pen.Picture(line.Distorted(1.5*rng.Float32(), rng).Ink))
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +122,8 @@ func amountTrials(reader *word.Reader, l *lessons, rng *rand.Rand) ([]trial, err
 // fitOdds finds the odds under which the right answers are likeliest.
 func fitOdds(trials []trial) (word.Odds, error) {
 	oddsAt := func(x []float64) word.Odds {
-		return word.Odds{Sharpness: x[0], PerLetter: x[1], Outside: x[2], Rival: x[3], Choices: x[4]}
+		// A rival that outweighed the candidates would make worse writing surer.
+		return word.Odds{Sharpness: x[0], PerLetter: x[1], Outside: x[2], Rival: min(x[3], x[0]), Choices: x[4]}
 	}
 	surprise := func(x []float64) (sum float64) {
 		for _, t := range trials {

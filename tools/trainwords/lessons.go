@@ -23,22 +23,24 @@ type lessons struct {
 // draw returns one sample of the mix that the net learns from.
 func (l *lessons) draw(rng *rand.Rand) word.Sample {
 	switch share := rng.Float64(); {
-	case share < 0.25:
+	case share < 0.02:
+		return inked(pick(l.cut, rng).Distorted(1, rng), stroke.Pen{Radius: 2 + 2*rng.Float32()})
+	case share < 0.27:
 		return cluttered(pick(l.cut, rng), rng).Distorted(1.2, rng)
-	case share < 0.28:
+	case share < 0.295:
 		return pick(l.isolated, rng).Distorted(1.2, rng)
-	case share < 0.30:
+	case share < 0.315:
 		return l.realPhrase(rng).Distorted(1, rng)
-	case share < 0.305: // other scripts spell nothing
+	case share < 0.32: // other scripts spell nothing
 		ink := synth.NewHand(synth.Latin, rng.Uint64()).Write(synth.Phrase(synth.Latin, 1, rng), rng)[0]
 		return word.Sample{Ink: ink}.Distorted(0.5, rng)
-	case share < 0.35:
+	case share < 0.365:
 		words := strings.Fields(synth.AmountInWords(synth.RandomAmount(rng), rng))
 		words = words[rng.IntN(max(1, len(words)-2)):]
 		return l.write(strings.Join(words[:min(len(words), 2+rng.IntN(4))], " "), rng)
-	case share < 0.37:
+	case share < 0.385:
 		return l.write(pick(amount.Vocabulary(), rng).Text, rng)
-	case share < 0.39:
+	case share < 0.4:
 		return l.write(l.dictionaryWord(rng)+" "+l.dictionaryWord(rng), rng)
 	default:
 		return l.write(l.dictionaryWord(rng), rng)
@@ -95,8 +97,21 @@ func (l *lessons) write(text string, rng *rand.Rand) word.Sample {
 		}
 		marked = string(letters)
 	}
-	ink := slices.Concat(l.font(rng).Hand(rng.Uint64()).Write(marked, rng)...)
-	return cluttered(word.Sample{Ink: ink, Text: text}, rng).Distorted(0.5, rng)
+	hand := l.font(rng).Hand(rng.Uint64())
+	sample := cluttered(word.Sample{Ink: slices.Concat(hand.Write(marked, rng)...), Text: text}, rng).Distorted(0.5, rng)
+	if rng.IntN(4) == 0 {
+		return inked(sample, hand.Pen)
+	}
+	return sample
+}
+
+// inked draws the sample with a pen and traces it again, so that close strokes
+// run together and small loops fill, as they do on paper.
+func inked(s word.Sample, pen stroke.Pen) word.Sample {
+	if traced, err := word.CentreLines(pen.Picture(s.Ink)); err == nil {
+		s.Ink = traced
+	}
+	return s
 }
 
 // realPhrase puts two or three of one writer's words in a row.

@@ -87,7 +87,9 @@ func (s *Sum) count(w Word) bool {
 
 // multiply closes the open group with a scale, which must be below the one before.
 func (s *Sum) multiply(w Word) bool {
-	count, ok := s.group, w.counted && s.afterNumber()
+	// The plural belongs to three to ten, which tells ثلاثة آلاف from ثلاثمئة ألف.
+	agrees := w.alone > 0 || 3 <= s.group%100 && s.group%100 <= 10
+	count, ok := s.group, w.counted && s.afterNumber() && agrees
 	if count == 0 {
 		count, ok = w.alone, w.alone > 0 && (s.unbegun() || s.last == and)
 	}
