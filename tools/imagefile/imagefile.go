@@ -14,11 +14,12 @@ import (
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/core/scan/extra"
+	"github.com/ductus-project/ductus/core/scan/jp2"
 )
 
 func decoders() scan.Decoders {
 	all := extra.Decoders()
-	all[scan.PDF], all[scan.JPEG2000], all[scan.HEIC] = openPDF, openJPEG2000, scan.OnePage(decodeHEIC)
+	all[scan.PDF], all[scan.JPEG2000], all[scan.HEIC] = openPDF, jp2.Through(openPDF), scan.OnePage(decodeHEIC)
 	return all
 }
 

@@ -159,7 +159,7 @@ func (p *pdfFile) eachImage(object references.FPDF_PAGEOBJECT, zoom float64, dep
 // draw includes annotations, which is where tablets put handwriting.
 func (p *pdfFile) draw(page requests.Page, w, h int) (*raster.Gray, error) {
 	const white = 0xffffffff
-	created, err := p.engine.FPDFBitmap_CreateEx(&requests.FPDFBitmap_CreateEx{Width: w, Height: h, Format: enums.FPDF_BITMAP_FORMAT_GRAY})
+	created, err := p.engine.FPDFBitmap_CreateEx(&requests.FPDFBitmap_CreateEx{Width: w, Height: h, Format: enums.FPDF_BITMAP_FORMAT_GRAY, Pointer: uint64(0)})
 	if err != nil {
 		return nil, err
 	}

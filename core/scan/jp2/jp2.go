@@ -1,4 +1,6 @@
-package imagefile
+// Package jp2 opens JPEG 2000 files for scan through the OpenJPEG inside a PDF decoder, by making
+// the image the one page of a PDF. Both shells have such a decoder. The package imports scan.
+package jp2
 
 import (
 	"bytes"
@@ -10,25 +12,27 @@ import (
 	"github.com/ductus-project/ductus/core/scan"
 )
 
-// openJPEG2000 reaches the OpenJPEG inside PDFium, by making the image the one page of a PDF.
-func openJPEG2000(file *io.SectionReader) (scan.Source, error) {
-	w, h, err := jpeg2000Size(file)
-	if err != nil {
-		return scan.Source{}, err
+// Through makes the scan.Opener for JPEG 2000 of the one for PDF.
+func Through(openPDF scan.Opener) scan.Opener {
+	return func(file *io.SectionReader) (scan.Source, error) {
+		w, h, err := readSize(file)
+		if err != nil {
+			return scan.Source{}, err
+		}
+		if err := scan.CheckSize(w, h); err != nil {
+			return scan.Source{}, err
+		}
+		pdf, err := asPDF(file, w, h)
+		if err != nil {
+			return scan.Source{}, err
+		}
+		return openPDF(io.NewSectionReader(bytes.NewReader(pdf), 0, int64(len(pdf))))
 	}
-	if err := scan.CheckSize(w, h); err != nil {
-		return scan.Source{}, err
-	}
-	pdf, err := asPDF(file, w, h)
-	if err != nil {
-		return scan.Source{}, err
-	}
-	return openPDF(io.NewSectionReader(bytes.NewReader(pdf), 0, int64(len(pdf))))
 }
 
-// jpeg2000Size reads the codestream's SIZ segment (ITU-T T.800, A.5.1), which in a JP2 file
+// readSize reads the codestream's SIZ segment (ITU-T T.800, A.5.1), which in a JP2 file
 // opens the jp2c box. PDFium draws a damaged image as blank, so the codestream's end is checked too.
-func jpeg2000Size(file *io.SectionReader) (w, h int, err error) {
+func readSize(file *io.SectionReader) (w, h int, err error) {
 	const startOfCodestream, endOfCodestream = "\xff\x4f\xff\x51", "\xff\xd9"
 	be := binary.BigEndian
 	var head [24]byte

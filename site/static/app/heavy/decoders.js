@@ -1,0 +1,16 @@
+// The decoders that are too large for the Go program. Each loads when a file first needs it.
+// JPEG 2000 comes here as a PDF: see core/scan/jp2.
+
+/** @import { Document } from "./pixels.js" */
+
+/**
+ * @param {string} format as core/scan names it
+ * @param {Uint8Array} bytes
+ * @returns {Promise<Document>}
+ */
+export async function open(format, bytes) {
+  const decoder = await (format === "HEIC" ? import("./heic.js") : import("./pdf.js")).catch(() => {
+    throw Object.assign(new Error("its decoder could not be downloaded"), { code: "download" });
+  });
+  return decoder.open(bytes);
+}
