@@ -54,6 +54,8 @@ func newRoot() *cobra.Command {
 		a.evalCommand(),
 		a.inspectCommand(),
 		a.readCommand(),
+		a.siteCommand(),
+		a.serveCommand(),
 	)
 	return root
 }

@@ -1,0 +1,127 @@
+// The calls of ductus.js.
+
+import { Failure } from "./failure.js";
+import { Gallery } from "./gallery.js";
+import { Session } from "./session.js";
+
+/** @import { Ductus, Model, Options } from "../../ductus.js" */
+/** @import { Order } from "./session.js" */
+
+/** @param {Model} model */
+const content = (model) => (model instanceof URL ? model.href : model);
+
+/**
+ * Adds the file's name and the page to a result, and the name to an error.
+ * @template {object} T
+ * @param {Blob} image
+ * @param {Options} options
+ * @param {() => Promise<T>} work
+ */
+async function about(image, { page = 1 }, work) {
+  if (!isBlob(image)) throw new Failure("argument", "the image must be a Blob or a File");
+  const path = "name" in image ? String(image.name) : "";
+  try {
+    return { path, page, ...(await work()) };
+  } catch (error) {
+    throw path && error instanceof Failure ? new Failure(error.code, `${path}: ${error.message}`) : error;
+  }
+}
+
+/**
+ * True of a blob from any frame, which instanceof is not.
+ * @param {any} value
+ * @returns {value is Blob}
+ */
+const isBlob = (value) => typeof value?.arrayBuffer === "function" && typeof value.size === "number";
+
+/** @type {typeof import("../../ductus.js").open} */
+export async function open({ gallery: given, models = {}, ...settings } = {}) {
+  const session = new Session(settings);
+  for (const [role, model] of Object.entries(models)) session.use(role, content(model));
+  const gallery = typeof given === "string" ? await Gallery.open(given) : new Gallery();
+  if (isBlob(given)) {
+    await session.importGallery(gallery, given).catch((error) => {
+      session.close();
+      throw error;
+    });
+  }
+
+  /** @type {(image: Blob, options: Options, order: Order) => Promise<any>} */
+  const ask = (image, options, order) => about(image, options, async () =>
+    (await session.run({ files: [image], ...order, args: { page: options.page, ...order.args } }, options.signal)).value);
+
+  /** @type {(image: Blob, options: Options) => Promise<{ path: string, page: number, sample: Uint8Array }>} */
+  const describe = (image, options) => about(image, options, async () => {
+    const { value, attachments } = await session.run({ op: "describe", model: "hand", files: [image], args: { page: options.page } }, options.signal);
+    return { sample: attachments[value.sample] };
+  });
+
+  /** The last list as a file: the same blob again spares the worker from building its tree again. */
+  let list = { text: "", blob: new Blob() };
+  /** @param {string[]} words */
+  const listed = (words) => {
+    const text = JSON.stringify(words);
+    if (text !== list.text) list = { text, blob: new Blob([text]) };
+    return list.blob;
+  };
+  let added = 0;
+
+  /** @type {Ductus} */
+  const ductus = {
+    enroll: (writer, image, options = {}) => about(image, options, async () => {
+      added = Math.max(added + 1, Date.now());
+      const label = { writer, added, note: options.note, name: "name" in image ? image.name : "" };
+      return { writer, added: await session.enroll(gallery, image, { page: options.page, label }, options.signal) };
+    }),
+
+    async identify(image, options = {}) {
+      const { sample } = await describe(image, options);
+      const result = await ask(image, options, { op: "identify", model: "hand", files: [], samples: [sample], gallery, args: { top: options.top } });
+      delete result.closest;
+      return result;
+    },
+
+    async compare(questioned, known, options = {}, ...rest) {
+      // As at the command line, the known pages may also follow one another.
+      const given = [known, options, ...rest].flat();
+      options = /** @type {object | undefined} */ (given.find((value) => value && !isBlob(value))) ?? {};
+      const pages = await Promise.all([describe(questioned, options), ...given.filter(isBlob).map((image) => describe(image, { signal: options.signal }))]);
+      const samples = pages.map((page) => page.sample);
+      const result = await ask(questioned, options, { op: "compare", model: "hand", files: [], samples, gallery: options.population ? gallery : undefined });
+      delete result.closest;
+      return result;
+    },
+
+    async group(images, options = {}) {
+      const pages = await Promise.all([...images].map((image) => describe(image, options).catch((error) => {
+        if (!(error instanceof Failure) || error.code === "argument") throw error;
+        return { path: "name" in image ? String(image.name) : "", page: options.page ?? 1, error: error.message, sample: undefined };
+      })));
+      const samples = pages.flatMap((page) => page.sample ?? []);
+      const { value } = await session.run({ op: "group", model: "hand", samples, args: { more: options.more } }, options.signal);
+      return pages.map(({ sample, ...page }) => (sample ? { ...page, group: value.shift() } : page));
+    },
+
+    lines: (image, options = {}) => ask(image, options, { op: "lines", model: "lines", args: { rightToLeft: options.rightToLeft } }),
+
+    async read(image, options = {}) {
+      const { lexicon, amount, top } = options;
+      const isList = Array.isArray(lexicon);
+      if (lexicon && !isList && !isBlob(lexicon)) throw new Failure("argument", "the lexicon must be a list of words, or a Blob");
+      const files = lexicon ? [image, isList ? listed(lexicon) : lexicon] : [image];
+      return ask(image, options, { op: "read", model: "words", files, args: { amount, top, format: isList ? "json" : "" } });
+    },
+
+    async predict(image, options) {
+      if (!options?.model) throw new Failure("argument", "predict needs a model");
+      return ask(image, options, { op: "predict", model: content(options.model), args: { top: options.top } });
+    },
+
+    pages: async (image, options = {}) =>
+      (await about(image, {}, async () => ({ count: (await session.run({ op: "count", files: [image] }, options.signal)).value }))).count,
+
+    exportGallery: (options = {}) => session.exportGallery(gallery, options.signal),
+    close: () => session.close(),
+  };
+  return ductus;
+}

@@ -1,0 +1,204 @@
+// Runs jobs on a pool of workers, and moves pages between them and a gallery.
+// The site and ductus.js both work through it.
+
+import { Failure } from "./failure.js";
+import { compiled, downloadOnce, hasSIMD } from "./files.js";
+import { Pool } from "./pool.js";
+
+/** @import { Gallery } from "./gallery.js" */
+/** @import { Entry, Need, PageRecord, Reply } from "./messages.js" */
+
+/**
+ * @typedef {object} Order
+ * @property {string} op
+ * @property {object} [args] a job.Args
+ * @property {string | Blob | null} [model] a key of shippedModels, an address, or the file itself
+ * @property {(Blob | null)[]} [files]
+ * @property {Uint8Array[]} [samples]
+ * @property {Gallery} [gallery]
+ * @property {(part: Reply) => unknown} [take] gets the parts of a long result
+ */
+
+/** @type {Record<string, string>} */
+export const shippedModels = { hand: "models/hand.safetensors", lines: "models/lines.safetensors", words: "models/words.safetensors" };
+
+/** How many pages pass in one message, where there are many. */
+const helping = 100;
+
+let keys = 0;
+/** @type {WeakMap<Blob, number>} */
+const blobKeys = new WeakMap();
+/** @type {Map<string, number>} */
+const addressKeys = new Map();
+
+/** @param {string | Blob | null | undefined} content */
+function keyOf(content) {
+  if (!content) return 0;
+  const known = /** @type {Map<string | Blob, number>} */ (typeof content === "string" ? addressKeys : blobKeys);
+  if (!known.has(content)) known.set(content, ++keys);
+  return /** @type {number} */ (known.get(content));
+}
+
+/**
+ * @param {Reply} reply whose value is a job.Description
+ * @returns {PageRecord}
+ */
+function recordOf({ value, attachments }) {
+  const [sample, thumbnail, ink] = [value.sample, value.thumbnail, value.ink].map((i) => attachments[i]);
+  return { ...value.label, model: value.model, sample, thumbnail, ink, described: Math.random(), exported: false };
+}
+
+export class Session {
+  #pool;
+  #simd;
+  /** @type {Record<string, string | Blob>} */
+  #models = { ...shippedModels };
+  /** @type {WeakMap<Gallery, { revision: number, model: unknown, done: Promise<void> }>} */
+  #refreshed = new WeakMap();
+
+  /** @param {{ workers?: number, simd?: boolean }} options */
+  constructor({ workers = Math.min(navigator.hardwareConcurrency || 2, 4), simd = true }) {
+    if (!Number.isInteger(workers) || workers < 1) throw new Failure("argument", "workers must be a whole number, at least 1");
+    this.workers = workers;
+    this.#simd = simd && hasSIMD;
+    this.#pool = new Pool(workers);
+  }
+
+  /**
+   * Puts a model in a shipped one's place.
+   * @param {string} role
+   * @param {string | Blob} [model] the shipped one, if left out
+   */
+  use(role, model = shippedModels[role]) {
+    this.#models[role] = model;
+  }
+
+  close() {
+    this.#pool.close();
+  }
+
+  /**
+   * @param {Order} order
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Reply>}
+   */
+  async run({ op, args = {}, model, files = [], samples = [], gallery, take }, signal) {
+    if (gallery) await this.#refresh(gallery, signal);
+    const content = typeof model === "string" && Object.hasOwn(this.#models, model) ? this.#models[model] : model;
+    const job = {
+      op, args, samples, model: keyOf(content), gallery: gallery?.revision ?? 0,
+      files: files.map((blob) => ({ key: keyOf(blob), blob: blob ?? undefined })),
+    };
+    /** @type {Entry[] | undefined} */
+    let entries;
+    return this.#pool.run(job, signal, async (/** @type {Need} */ request) => {
+      switch (request.need) {
+        case "module":
+          return compiled(request.name, this.#simd);
+        case "model":
+          return typeof content === "string" ? downloadOnce(content) : content;
+        case "decoders":
+          return new URL("../heavy/decoders.js", import.meta.url).href;
+        case "gallery":
+          entries ??= gallery?.inOrder();
+          return entries?.slice(request.from, request.from + helping).map(({ id, writer, sample }) => ({ id, writer, sample }));
+        case "take":
+          return void (await take?.(request.part));
+      }
+    });
+  }
+
+  /**
+   * Describes again, from their ink, the pages that another model described.
+   * @param {Gallery} gallery
+   * @param {AbortSignal} [signal]
+   */
+  async #refresh(gallery, signal) {
+    const model = this.#models.hand;
+    const last = this.#refreshed.get(gallery);
+    if (last?.revision === gallery.revision && last.model === model && (await last.done.then(() => true, () => false))) return;
+    const done = (async () => {
+      await last?.done.catch(() => {});
+      const hash = (await this.run({ op: "model", model }, signal)).value.hash;
+      const stale = [...gallery.entries.values()].filter((entry) => entry.model !== hash);
+      await Promise.all(Array.from({ length: this.workers }, async () => {
+        for (let entry; (entry = stale.pop()); ) {
+          const ink = new Blob([(await gallery.record(entry.id)).ink]);
+          const { value, attachments } = await this.run({ op: "redescribe", model, files: [ink] }, signal);
+          await gallery.redescribe(entry, { model: hash, sample: attachments[value] });
+        }
+      }));
+    })();
+    this.#refreshed.set(gallery, { revision: gallery.revision, model, done });
+    await done;
+  }
+
+  /**
+   * @param {Gallery} gallery
+   * @param {Blob} file
+   * @param {object} args with the page and its label
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<boolean>} false if the page was there already
+   */
+  async enroll(gallery, file, args, signal) {
+    const record = recordOf(await this.run({ op: "record", model: "hand", files: [file], args }, signal));
+    const [known] = await gallery.add([record]);
+    if (known && known.writer !== record.writer) throw new Failure("other-writer", `the page is already in the gallery, under “${known.writer}”`);
+    return !known;
+  }
+
+  /**
+   * Edits a known page's ink.
+   * @param {Gallery} gallery
+   * @param {string} id
+   * @param {object[]} edit
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<PageRecord>} the page as it was
+   */
+  async retouch(gallery, id, edit, signal) {
+    const before = await gallery.record(id);
+    const args = { edit, label: { writer: before.writer } };
+    const after = recordOf(await this.run({ op: "record", model: "hand", files: [new Blob([before.ink])], args }, signal));
+    await gallery.replace({ ...after, id });
+    return before;
+  }
+
+  /**
+   * Merges a gallery file into a gallery. A damaged file is refused before any page is added.
+   * @param {Gallery} gallery
+   * @param {Blob} file
+   * @param {AbortSignal} [signal]
+   */
+  async importGallery(gallery, file, signal) {
+    const counts = { added: 0, known: 0 };
+    /** @param {Reply} part */
+    const take = async ({ value, attachments }) => {
+      const records = value.map((/** @type {unknown} */ page) => ({ ...recordOf({ value: page, attachments }), exported: true }));
+      for (const known of await gallery.add(records)) counts[known ? "known" : "added"]++;
+    };
+    await this.run({ op: "unpack", files: [file], args: { label: { added: Date.now() } }, take }, signal);
+    return counts;
+  }
+
+  /**
+   * @param {Gallery} gallery
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Blob>} the command's gallery file
+   */
+  async exportGallery(gallery, signal) {
+    const entries = gallery.inOrder();
+    const parts = [];
+    const saved = [];
+    for (let from = 0; from === 0 || from < entries.length; from += helping / 10) {
+      const records = await Promise.all(entries.slice(from, from + helping / 10).map((entry) => gallery.record(entry.id)));
+      const samples = records.flatMap((record) => [record.sample, record.thumbnail, record.ink]);
+      const labelled = records.map(({ sample, thumbnail, ink, ...entry }) => entry);
+      const { attachments } = await this.run({ op: "pack", samples, args: { pack: { from, total: entries.length, pages: labelled } } }, signal);
+      // The browser may move a blob to disk, which it cannot do with an array.
+      parts.push(new Blob(attachments));
+      saved.push(...labelled);
+    }
+    await gallery.markExported(saved);
+    return new Blob(parts);
+  }
+}

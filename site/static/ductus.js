@@ -1,0 +1,3 @@
+// Ductus for other web pages. ductus.d.ts describes the calls.
+
+export { open } from "./app/engine/api.js";

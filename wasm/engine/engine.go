@@ -1,0 +1,116 @@
+// Package engine does a worker's jobs. It is the browser's counterpart of the command: a thin
+// shell over core. It knows nothing of JavaScript, so it is tested natively. It imports job and core.
+package engine
+
+import (
+	"errors"
+	"io"
+
+	"github.com/ductus-project/ductus/core/model"
+	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/core/stage"
+	"github.com/ductus-project/ductus/wasm/job"
+)
+
+// Engine does one job at a time, and keeps what the next is likely to need again.
+type Engine struct {
+	Stages   []stage.Definition
+	Decoders scan.Decoders
+	Ops      map[string]Op
+	// Partial marks the small module, which leaves to the full one whatever it lacks.
+	Partial bool
+
+	models map[int]loaded
+	open   document
+	known  known
+}
+
+// Op is one kind of job. Its result must be one that JSON can hold.
+type Op func(*Job) (any, error)
+
+// Job is a job with what it works on.
+type Job struct {
+	job.Args
+	Op      string
+	Model   File
+	Files   []File
+	Samples [][]byte
+	// Gallery is a number that changes with the known pages, or 0 where the job has none.
+	Gallery    int
+	KnownPages func() ([]Entry, error)
+	// Emit passes on a part of a long result, with the attachments so far, and then forgets them.
+	Emit func(part any) error
+
+	Attachments [][]byte
+	engine      *Engine
+}
+
+// File is a file that is read only if the engine does not have its content at hand.
+type File struct {
+	Key  int // the same for the same content; 0 for no file
+	Open func() (*io.SectionReader, error)
+}
+
+// Entry is a known page, as far as a search needs it.
+type Entry struct {
+	ID, Writer string
+	Sample     []byte
+}
+
+var errNoOp = errors.New("there is no such job")
+
+// Ops returns the jobs of the small module.
+func Ops() map[string]Op {
+	return map[string]Op{
+		"count":      count,
+		"hash":       hash,
+		"predict":    predict,
+		"describe":   describe,
+		"record":     record,
+		"redescribe": redescribe,
+		"ink":        ink,
+		"lines":      lines,
+		"layout":     layout,
+		"model":      inspect,
+		"identify":   withSamples(1, identify),
+	}
+}
+
+// Do does a job. Its error is a *job.Failure.
+func (e *Engine) Do(j *Job) (any, error) {
+	j.engine = e
+	op := e.Ops[j.Op]
+	if op == nil {
+		return nil, e.failure(errNoOp)
+	}
+	result, err := op(j)
+	if err != nil {
+		return nil, e.failure(err)
+	}
+	return result, nil
+}
+
+func (e *Engine) failure(err error) error {
+	failure := &job.Failure{Code: "other", Message: err.Error()}
+	_, noDecoder := errors.AsType[*scan.NoDecoderError](err)
+	coded, hasCode := errors.AsType[*job.Failure](err)
+	switch {
+	case e.Partial && (noDecoder || errors.Is(err, errNoOp) || errors.Is(err, model.ErrUnknownStage)):
+		failure.Code = "module"
+	case errors.Is(err, stage.ErrNoWriting):
+		failure.Code = "no-writing"
+	case errors.Is(err, scan.ErrUnknown):
+		failure.Code = "not-an-image"
+	case errors.Is(err, scan.ErrTooLarge):
+		failure.Code = "too-large"
+	case hasCode:
+		failure.Code = coded.Code
+	}
+	return failure
+}
+
+// Attach sends bytes along with the result.
+func (j *Job) Attach(data []byte) job.Attachment {
+	j.Attachments = append(j.Attachments, data)
+	return job.Attachment(len(j.Attachments) - 1)
+}

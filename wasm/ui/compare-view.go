@@ -1,0 +1,193 @@
+//go:build js
+
+package ui
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/ductus-project/ductus/wasm/job"
+)
+
+// CompareView answers "is this the same hand?".
+type CompareView struct {
+	app        *App
+	questioned *page
+	candidates []*page // what the questioned page is chosen from, where a file has several
+	known      []*page
+	ownPeople  bool // the gallery joins the population
+	failed     problems
+
+	result  *job.Comparison
+	version int // of the gallery, when it was the population
+	judging *task
+}
+
+// Compute judges again when the population has changed.
+func (c *CompareView) Compute() {
+	if c.ownPeople && c.version != c.app.gallery.version && len(c.app.tasks) == 0 {
+		c.judge()
+	}
+}
+
+func (c *CompareView) takeQuestioned(files []upload) {
+	c.load(func(*task) ([]upload, error) { return files, nil }, func(pages []*page) {
+		release(c.candidates...)
+		c.questioned, c.candidates = pages[0], pages
+	})
+}
+
+func (c *CompareView) choose(p *page) {
+	c.questioned = p
+	c.judge()
+}
+
+func (c *CompareView) takeKnown(files []upload) {
+	c.load(func(*task) ([]upload, error) { return files, nil }, func(pages []*page) { c.known = append(c.known, pages...) })
+}
+
+func (c *CompareView) example() {
+	c.load(func(k *task) ([]upload, error) { return k.example("b-3", "b-1", "b-2") }, func(pages []*page) {
+		release(slices.Concat(c.known, c.candidates)...)
+		c.questioned, c.candidates, c.known = pages[0], pages[:1:1], pages[1:]
+	})
+}
+
+func (c *CompareView) load(get func(*task) ([]upload, error), place func([]*page)) {
+	c.failed = nil
+	c.app.start("task.describing", func(k *task) error {
+		files, err := get(k)
+		if pages := k.describeAll(k.pages(files, &c.failed), &c.failed); len(pages) > 0 {
+			k.apply(func() {
+				place(pages)
+				c.judge()
+			})
+		}
+		return err
+	})
+}
+
+// takeWriter uses a gallery writer's pages as the known ones.
+func (c *CompareView) takeWriter(name string) {
+	entries := c.app.gallery.writer(name).pages
+	c.app.start("task.describing", func(k *task) error {
+		var pages []*page
+		for _, e := range entries {
+			p, err := c.app.gallery.page(e)
+			if err != nil {
+				return err
+			}
+			pages = append(pages, p)
+		}
+		pages = k.describeAll(pages, &c.failed)
+		k.apply(func() {
+			release(c.known...)
+			c.known = pages
+			c.judge()
+		})
+		return nil
+	})
+}
+
+func (c *CompareView) remove(p *page) {
+	release(p)
+	c.known = slices.DeleteFunc(c.known, func(other *page) bool { return other == p })
+	if c.questioned == p {
+		release(c.candidates...)
+		c.questioned, c.candidates = nil, nil
+	}
+	c.judge()
+}
+
+func (c *CompareView) adjust(p *page) {
+	c.app.adjust(p, func(k *task) error {
+		err := k.describe(p)
+		k.apply(c.judge)
+		return err
+	})
+}
+
+func (c *CompareView) judge() {
+	c.judging.cancel()
+	c.result, c.version = nil, c.app.gallery.version
+	if c.questioned == nil || len(c.known) == 0 {
+		return
+	}
+	pages := append([]*page{c.questioned}, c.known...)
+	o := order{op: "compare", model: "hand", samples: samples(pages)}
+	if c.ownPeople {
+		o.gallery = c.app.gallery
+	}
+	c.judging = c.app.start("task.comparing", func(k *task) error {
+		var result job.Comparison
+		if _, err := k.run(o, &result); err != nil {
+			return err
+		}
+		k.apply(func() {
+			c.result, c.app.moved = &result, "results"
+			c.app.announce(c.verdict().Sentence)
+		})
+		return nil
+	})
+}
+
+func (c *CompareView) verdict() *Verdict {
+	verdict := string(c.result.Verdict)
+	v := &Verdict{Tone: tones[verdict], Sentence: t("compare.verdict." + verdict)}
+	if len(c.result.Reasons) > 0 {
+		v.Details = advice(c.result.Reasons)
+	} else if ratio := math.Pow(10, math.Abs(float64(c.result.Log10LR))); ratio < 1.5 {
+		v.Details = append(v.Details, t("compare.ratio.even"))
+	} else if c.result.Log10LR > 0 {
+		v.Details = append(v.Details, t("compare.ratio.same", roughly(ratio)))
+	} else {
+		v.Details = append(v.Details, t("compare.ratio.different", roughly(ratio)))
+	}
+	if c.app.ownModel("hand") != nil {
+		v.Details = append(v.Details, t("compare.rates.unknown"))
+	} else {
+		v.Details = append(v.Details, t("compare.rates."+verdict))
+	}
+	return v
+}
+
+// roughly keeps one significant figure, which is all that the calibration supports.
+func roughly(ratio float64) string {
+	unit := math.Pow(10, math.Floor(math.Log10(ratio)))
+	return decimal(math.Round(ratio/unit)*unit, 0)
+}
+
+// likeness lists how alike the questioned page is to the known ones, and then each of those to the rest.
+func (c *CompareView) likeness() []float32 {
+	return append([]float32{c.result.Similarity}, c.result.Own...)
+}
+
+func (c *CompareView) population() string {
+	if c.ownPeople {
+		return t("report.population.gallery", c.app.gallery.summary())
+	}
+	return t("report.population.shipped")
+}
+
+func (c *CompareView) why() {
+	report := &Report{app: c.app, verdict: c.verdict(), questioned: c.questioned, population: c.population(),
+		figures: []fact{{t("report.log-ratio"), decimal(c.result.Log10LR, 2)}}}
+	for _, p := range c.known {
+		report.exhibits = append(report.exhibits, exhibit{p.name(), p.hash, p.file})
+	}
+	closest := c.known[c.result.Closest]
+	report.show(func() (*page, error) { return closest, nil })
+}
+
+func (c *CompareView) export() {
+	rows := [][]string{{"role", "path", "page", "verdict", "log10_lr"}}
+	for i, p := range append([]*page{c.questioned}, c.known...) {
+		row := []string{"known", p.path, strconv.Itoa(p.number), "", ""}
+		if i == 0 {
+			row[0], row[3], row[4] = "questioned", string(c.result.Verdict), decimal(c.result.Log10LR, 2)
+		}
+		rows = append(rows, row)
+	}
+	c.app.saveTable(rows, "comparison.csv")
+}

@@ -1,0 +1,226 @@
+//go:build js
+
+package ui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vugu/vugu"
+
+	"github.com/ductus-project/ductus/wasm/job"
+)
+
+// A contact sheet starts with this many pages, and the view with this many sheets.
+const (
+	sheetAtOnce  = 12
+	groupsAtOnce = 20
+)
+
+// GroupView answers "how many hands are in this box?".
+type GroupView struct {
+	app    *App
+	pages  []*page
+	groups []*group
+	shown  int
+	failed problems
+
+	more     float64 // the slider: below 0 for fewer groups
+	selected map[*page]bool
+	// movedTo remembers the page that each moved page was put with, or itself if it was set apart,
+	// so that the user's moves outlast the slider.
+	movedTo  map[*page]*page
+	grouping *task
+}
+
+type group struct {
+	name  string
+	pages []*page
+	whole bool // the sheet shows all its pages
+}
+
+func (c *GroupView) take(files []upload) {
+	c.load(func(*task) ([]upload, error) { return files, nil })
+}
+
+func (c *GroupView) example() {
+	c.load(func(k *task) ([]upload, error) {
+		if len(c.pages) > 0 {
+			return nil, nil
+		}
+		return k.example("a-1", "b-1", "c-1", "b-2", "a-2", "c-2", "b-3")
+	})
+}
+
+func (c *GroupView) load(get func(*task) ([]upload, error)) {
+	c.failed = nil
+	c.app.start("task.describing", func(k *task) error {
+		files, err := get(k)
+		pages := k.describeAll(k.pages(files, &c.failed), &c.failed)
+		// What was finished before a cancel is kept.
+		c.app.update(func() {
+			c.pages = append(c.pages, pages...)
+			c.regroup("results")
+		})
+		return err
+	})
+}
+
+func (c *GroupView) slide(event vugu.DOMEvent) { c.more = event.PropFloat64("target", "valueAsNumber") }
+
+func (c *GroupView) regroup(moved string) {
+	if len(c.pages) == 0 {
+		return
+	}
+	c.grouping.cancel()
+	pages := slices.Clone(c.pages)
+	o := order{op: "group", model: "hand", samples: samples(pages), args: job.Args{More: c.more}}
+	c.grouping = c.app.start("task.grouping", func(k *task) error {
+		var numbers []int
+		if _, err := k.run(o, &numbers); err != nil {
+			return err
+		}
+		k.apply(func() {
+			c.arrange(pages, numbers)
+			c.app.moved = moved
+			c.app.announce(c.summary())
+		})
+		return nil
+	})
+}
+
+// arrange makes the groups that the engine found, and gives them back the user's moves and names.
+func (c *GroupView) arrange(pages []*page, numbers []int) {
+	numberOf := map[*page]int{}
+	for i, p := range pages {
+		numberOf[p] = numbers[i]
+		if c.movedTo[p] == p {
+			numberOf[p] = -1 - i
+		}
+	}
+	byNumber, groupOf := map[int]*group{}, map[*page]*group{}
+	before := c.groups
+	c.groups = nil
+	for _, p := range pages {
+		number := numberOf[c.anchor(p)]
+		if byNumber[number] == nil {
+			byNumber[number] = &group{}
+			c.groups = append(c.groups, byNumber[number])
+		}
+		groupOf[p] = byNumber[number]
+		groupOf[p].pages = append(groupOf[p].pages, p)
+	}
+	for _, old := range before {
+		if heir := groupOf[old.pages[0]]; heir.name == "" {
+			heir.name = old.name
+		}
+	}
+	slices.SortStableFunc(c.groups, func(a, b *group) int { return len(b.pages) - len(a.pages) })
+	c.shown = max(c.shown, groupsAtOnce)
+}
+
+// anchor follows a page's moves to the page whose group it shares.
+func (c *GroupView) anchor(p *page) *page {
+	for range c.movedTo {
+		if c.movedTo[p] != nil {
+			p = c.movedTo[p]
+		}
+	}
+	return p
+}
+
+func (c *GroupView) pick(p *page, on bool) {
+	if c.selected == nil {
+		c.selected = map[*page]bool{}
+	}
+	c.selected[p] = true
+	if !on {
+		delete(c.selected, p)
+	}
+}
+
+// move puts the selected pages in a group, or with none in a new one.
+func (c *GroupView) move(to *group) {
+	if c.movedTo == nil {
+		c.movedTo = map[*page]*page{}
+	}
+	if to == nil {
+		to = &group{}
+		c.groups = append(c.groups, to)
+		c.shown = max(c.shown, len(c.groups))
+	}
+	for _, g := range c.groups {
+		if g == to {
+			continue
+		}
+		var staying []*page
+		for _, p := range g.pages {
+			if c.selected[p] {
+				to.pages = append(to.pages, p)
+				c.movedTo[p] = to.pages[0]
+			} else {
+				staying = append(staying, p)
+			}
+		}
+		// Pages that were put with one that now leaves stay together.
+		for _, p := range staying {
+			if c.selected[c.movedTo[p]] {
+				c.movedTo[p] = staying[0]
+			}
+		}
+		g.pages = staying
+	}
+	c.groups = slices.DeleteFunc(c.groups, func(g *group) bool { return len(g.pages) == 0 })
+	c.selected = nil
+	c.app.announce(c.summary())
+}
+
+func (c *GroupView) adjustSelected() {
+	for p := range c.selected {
+		c.app.adjust(p, func(k *task) error {
+			err := k.describe(p)
+			k.apply(func() { c.regroup("") })
+			return err
+		})
+	}
+	c.selected = nil
+}
+
+func (c *GroupView) summary() string {
+	return t("group.summary", count("pages", len(c.pages)), count("groups", len(c.groups)))
+}
+
+func (g *group) sheet() []*page {
+	if g.whole {
+		return g.pages
+	}
+	return firstFew(g.pages, sheetAtOnce)
+}
+
+func (c *GroupView) keep(event vugu.DOMEvent, g *group) {
+	event.PreventDefault()
+	name, pages := strings.TrimSpace(g.name), slices.Clone(g.pages)
+	c.failed = nil
+	c.app.start("task.enrolling", func(k *task) error {
+		added := c.app.gallery.enroll(k, pages, func(*page) string { return name }, &c.failed)
+		k.apply(func() { c.app.sayAdded(added, len(pages)-added-len(c.failed)) })
+		return nil
+	})
+}
+
+func (c *GroupView) clear() {
+	c.grouping.cancel()
+	release(c.pages...)
+	*c = GroupView{app: c.app}
+}
+
+func (c *GroupView) export() {
+	rows := [][]string{{"path", "page", "group", "writer"}}
+	for i, g := range c.groups {
+		for _, p := range g.pages {
+			rows = append(rows, []string{p.path, strconv.Itoa(p.number), strconv.Itoa(i + 1), g.name})
+		}
+	}
+	c.app.saveTable(rows, "groups.csv")
+}

@@ -1,0 +1,73 @@
+//go:build js
+
+package ui
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"syscall/js"
+
+	"github.com/ductus-project/ductus/wasm/job"
+)
+
+// texts is the current language's file from site/static/app/text.
+var texts map[string]string
+
+// t translates a key and fills in {0}, {1} and so on. Each value is isolated,
+// so that a Latin name cannot reorder an Arabic sentence.
+func t(key string, values ...string) string {
+	if len(values) == 0 {
+		return texts[key]
+	}
+	var pairs []string
+	for i, value := range values {
+		pairs = append(pairs, "{"+strconv.Itoa(i)+"}", "\u2068"+value+"\u2069")
+	}
+	return strings.NewReplacer(pairs...).Replace(texts[key])
+}
+
+// plurals remembers the browser's plural category of each number in each language.
+var plurals = map[string]string{}
+
+// count writes a number of things, such as "1 page". Arabic has six forms.
+func count(key string, n int) string {
+	language, number := texts["language"], strconv.Itoa(n)
+	category, known := plurals[language+number]
+	if !known {
+		category = js.Global().Get("Intl").Get("PluralRules").New(language).Call("select", n).String()
+		plurals[language+number] = category
+	}
+	if texts[key+"."+category] == "" {
+		category = "other"
+	}
+	return strings.ReplaceAll(texts[key+"."+category], "{0}", number)
+}
+
+func decimal[F float32 | float64](value F, places int) string {
+	return strconv.FormatFloat(float64(value), 'f', places, 64)
+}
+
+func percent[F float32 | float64](share F) string { return decimal(100*share, 0) + "%" }
+
+func code(err error) string {
+	if failure, ok := errors.AsType[*job.Failure](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+func cancelled(err error) bool { return code(err) == "AbortError" }
+
+// explain words an error in the user's language. The engine's own details are in English.
+func explain(err error) string {
+	if key := "error." + code(err); texts[key] != "" {
+		return t(key, err.Error())
+	}
+	return t("error.other", err.Error())
+}
+
+// now is the time in UTC, as ISO 8601 writes it.
+func now() string {
+	return js.Global().Get("Date").New().Call("toISOString").String()[:len("2006-01-02T15:04")] + "Z"
+}

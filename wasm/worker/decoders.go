@@ -1,0 +1,60 @@
+//go:build js
+
+package worker
+
+import (
+	"io"
+	"syscall/js"
+
+	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/wasm/bridge"
+)
+
+func (s services) addDecoders(decoders scan.Decoders) {
+	for _, format := range []scan.Format{scan.JPEG, scan.PNG} {
+		decoders[format] = scan.OnePage(func(file *io.SectionReader) (*raster.Gray, error) { return s.decode(file, format) })
+	}
+	for _, format := range []scan.Format{scan.PDF, scan.HEIC, scan.JPEG2000} {
+		decoders[format] = func(file *io.SectionReader) (scan.Source, error) { return s.openHeavy(file, format) }
+	}
+}
+
+// decode prefers the browser's decoder. Go's takes what the browser cannot be trusted with, and names any damage.
+func (s services) decode(file *io.SectionReader, format scan.Format) (*raster.Gray, error) {
+	header, err := scan.ReadHeader(file, format)
+	if err != nil {
+		return nil, err
+	}
+	pixels, err := bridge.Await(s.Call("decodeInBrowser", blobOf(file), string(format), int(header.Orientation)))
+	if err == nil && pixels.Truthy() {
+		return scan.Upright(grey(pixels), scan.Orientation(pixels.Get("orientation").Int())), nil
+	}
+	doc, err := scan.Decoders(nil).Open(file, file.Size())
+	if err != nil {
+		return nil, err
+	}
+	return doc.Page(1)
+}
+
+func (s services) openHeavy(file *io.SectionReader, format scan.Format) (scan.Source, error) {
+	doc, err := bridge.Await(s.Call("openHeavy", string(format), blobOf(file)))
+	if err != nil {
+		return scan.Source{}, err
+	}
+	return scan.Source{
+		Pages: doc.Get("pages").Int(),
+		Decode: func(index int) (*raster.Gray, error) {
+			pixels, err := bridge.Await(doc.Call("page", index+1))
+			if err != nil {
+				return nil, err
+			}
+			return grey(pixels), nil
+		},
+		Close: func() { doc.Call("close") },
+	}, nil
+}
+
+func grey(pixels js.Value) *raster.Gray {
+	return &raster.Gray{W: pixels.Get("width").Int(), H: pixels.Get("height").Int(), Pix: bridge.Bytes(pixels.Get("grey"))}
+}

@@ -1,0 +1,102 @@
+//go:build js
+
+// Package worker joins an engine to site/static/app/worker/jobs.js: it turns messages into jobs,
+// blobs into files, and the browser's decoders into scan's. It imports bridge, engine, job and core.
+package worker
+
+import (
+	"errors"
+	"io"
+	"syscall/js"
+
+	"github.com/ductus-project/ductus/wasm/bridge"
+	"github.com/ductus-project/ductus/wasm/engine"
+	"github.com/ductus-project/ductus/wasm/job"
+)
+
+// services is the object of that name in jobs.js.
+type services struct{ js.Value }
+
+// Serve does jobs for as long as the worker lives.
+func Serve(e *engine.Engine) {
+	s := services{js.Global().Get("ductusWorker")}
+	s.addDecoders(e.Decoders)
+
+	var message js.Value
+	begin := js.FuncOf(func(_ js.Value, settle []js.Value) any {
+		// On a goroutine of its own, a job may wait for the page.
+		go func() {
+			if reply, err := s.do(e, message); err != nil {
+				failure := &job.Failure{Code: "other", Message: err.Error()}
+				errors.As(err, &failure)
+				settle[1].Invoke(map[string]any{"code": failure.Code, "message": failure.Message})
+			} else {
+				settle[0].Invoke(reply)
+			}
+		}()
+		return nil
+	})
+	s.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		message = args[0]
+		return js.Global().Get("Promise").New(begin)
+	}))
+	select {}
+}
+
+func (s services) do(e *engine.Engine, message js.Value) (reply map[string]any, err error) {
+	j := &engine.Job{Op: message.Get("op").String(), Gallery: message.Get("gallery").Int(), KnownPages: s.knownPages}
+	if err := bridge.Decode(message.Get("args"), &j.Args); err != nil {
+		return nil, err
+	}
+	j.Model = engine.File{Key: message.Get("model").Int(), Open: func() (*io.SectionReader, error) {
+		blob, err := s.need(map[string]any{"need": "model"})
+		if err != nil {
+			return nil, err
+		}
+		return s.open(blob), nil
+	}}
+	for _, f := range bridge.List(message.Get("files")) {
+		j.Files = append(j.Files, engine.File{Key: f.Get("key").Int(), Open: func() (*io.SectionReader, error) {
+			return s.open(f.Get("blob")), nil
+		}})
+	}
+	for _, sample := range bridge.List(message.Get("samples")) {
+		j.Samples = append(j.Samples, bridge.Bytes(sample))
+	}
+	j.Emit = func(part any) error {
+		_, err := s.need(map[string]any{"need": "take", "part": pack(j, part)})
+		return err
+	}
+	result, err := e.Do(j)
+	if err != nil {
+		return nil, err
+	}
+	return pack(j, result), nil
+}
+
+// pack makes a Reply of a value, and takes the job's attachments for it.
+func pack(j *engine.Job, value any) map[string]any {
+	attachments := make([]any, len(j.Attachments))
+	for i, data := range j.Attachments {
+		attachments[i] = bridge.Array(data)
+	}
+	j.Attachments = nil
+	return map[string]any{"value": bridge.Object(value), "attachments": attachments}
+}
+
+func (s services) need(request map[string]any) (js.Value, error) {
+	return bridge.Await(s.Call("need", request))
+}
+
+// knownPages fetches the gallery in helpings, so that the page is never held up for long.
+func (s services) knownPages() (entries []engine.Entry, err error) {
+	for {
+		some, err := s.need(map[string]any{"need": "gallery", "from": len(entries)})
+		if err != nil || some.Length() == 0 {
+			return entries, err
+		}
+		for _, e := range bridge.List(some) {
+			entries = append(entries, engine.Entry{ID: e.Get("id").String(), Writer: e.Get("writer").String(), Sample: bridge.Bytes(e.Get("sample"))})
+		}
+	}
+}
