@@ -45,7 +45,7 @@ func (s *SIFT) Describe(g *raster.Gray) ([]Keypoint, kernel.Matrix) {
 }
 
 // describeInBands takes each octave in bands of about so many samples, because a band needs
-// a dozen planes of its size. The bands overlap by more than the blurs and the descriptors reach.
+// eight planes of its size. The bands overlap by more than the blurs and the descriptors reach.
 func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, kernel.Matrix) {
 	const overlap = 56
 	step, blurred := float32(1), 0.5 // a scan is taken to have a blur of half a pixel
@@ -56,14 +56,16 @@ func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, ker
 	var points []Keypoint
 	var rows []float32
 	var around gradients
-	for base := longBlur(g.Darkness(), math.Sqrt(siftSigma*siftSigma-blurred*blurred)); min(base.W, base.H) > 2*siftBorder; step *= 2 {
+	var layers octave
+	blur := gaussianDerivatives(math.Sqrt(siftSigma*siftSigma - blurred*blurred))[0]
+	for base := g.Darkness().Filter(blur, blur); min(base.W, base.H) > 2*siftBorder; step *= 2 {
 		next, height := raster.NewPlane(base.W/2, base.H/2), max(2*overlap, bandSamples/base.W)&^1
 		for top := 0; top < base.H; top += height {
 			first, end := max(0, top-overlap), min(base.H, top+height+overlap)
-			layers, differences := siftOctave(&raster.Plane{W: base.W, H: end - first, Pix: base.Pix[first*base.W : end*base.W]})
-			for layer, blobs := range s.extremes(differences) {
+			layers.blur(raster.Plane{W: base.W, H: end - first, Pix: base.Pix[first*base.W : end*base.W]})
+			for layer, blobs := range s.extremes(&layers) {
 				blobs = slices.DeleteFunc(blobs, func(b Keypoint) bool { return (first+int(b.Y))/height != top/height })
-				for _, blob := range around.orient(layers[layer], blobs, s.Upright) {
+				for _, blob := range around.orient(&layers[layer], blobs, s.Upright) {
 					rows = around.appendDescriptor(rows, blob)
 					points = append(points, Keypoint{origin + blob.X*step, origin + (blob.Y+float32(first))*step, blob.Scale * step, blob.Angle})
 				}
@@ -77,26 +79,31 @@ func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, ker
 	return points, kernel.Matrix{Rows: len(points), Cols: siftLength, Data: rows}
 }
 
-// siftOctave blurs base step by step to twice its σ and two steps more. It returns the layers
-// that keypoints are described on, and the differences between all neighbouring layers.
-func siftOctave(base *raster.Plane) (layers [siftLayers + 1]*raster.Plane, differences [siftLayers + 2]*raster.Plane) {
+// An octave holds an image blurred step by step to twice its σ, and two steps more.
+// Its memory serves for one image after another.
+type octave [siftLayers + 3]raster.Plane
+
+func (o *octave) blur(base raster.Plane) {
 	ratio := math.Pow(2, 1.0/siftLayers)
-	for i := range differences {
-		next := longBlur(base, siftSigma*math.Pow(ratio, float64(i))*math.Sqrt(ratio*ratio-1))
-		differences[i] = base
-		if i <= siftLayers {
-			layers[i], differences[i] = base, &raster.Plane{W: base.W, H: base.H, Pix: slices.Clone(base.Pix)}
-		}
-		kernel.AddScaled(differences[i].Pix, next.Pix, -1)
-		base = next
+	o[0] = base
+	for i := 1; i < len(o); i++ {
+		// These weights reach to 3.5 σ. The usual 3 would leave the blur too narrow for differences of blurs.
+		weights := gaussianDerivatives(siftSigma * math.Pow(ratio, float64(i-1)) * math.Sqrt(ratio*ratio-1))[0]
+		o[i] = raster.Plane{W: base.W, H: base.H, Pix: slices.Grow(o[i].Pix[:0], len(base.Pix))[:len(base.Pix)]}
+		o[i-1].FilterInto(o[i].Pix, weights, weights)
 	}
-	return layers, differences
 }
 
-// longBlur reaches to 3.5 σ. The usual 3 would make the blur too narrow for differences of blurs.
-func longBlur(p *raster.Plane, sigma float64) *raster.Plane {
-	weights := gaussianDerivatives(sigma)[0]
-	return p.Filter(weights, weights)
+// differences gives the responses around a sample: each layer less the next.
+func (o *octave) differences(x, y, layer int) (c cube) {
+	for s := range c {
+		for r := range c[s] {
+			at := (y+r-1)*o[0].W + x - 1
+			sharp, blurred := o[layer+s-1].Pix[at:at+3], o[layer+s].Pix[at:at+3]
+			c[s][r] = [3]float32{sharp[0] - blurred[0], sharp[1] - blurred[1], sharp[2] - blurred[2]}
+		}
+	}
+	return c
 }
 
 func everyOther(dst, src []float32) {
@@ -106,24 +113,31 @@ func everyOther(dst, src []float32) {
 }
 
 // extremes returns the blobs of each layer of an octave, in the octave's pixels.
-func (s *SIFT) extremes(differences [siftLayers + 2]*raster.Plane) (blobs [siftLayers + 1][]Keypoint) {
-	w, h := differences[0].W, differences[0].H
+func (s *SIFT) extremes(o *octave) (blobs [siftLayers + 1][]Keypoint) {
+	w, h := o[0].W, o[0].H
 	faintest := float32(s.Contrast / siftLayers / 2)
 	seen := map[Keypoint]bool{} // two samples may settle on one blob
 	var candidates []int32
+	// Row y of the differences is kept at y%3 and again three rows on, so the last three lie end to end.
+	rows := kernel.NewMatrix(6, w)
 	for layer := 1; layer <= siftLayers; layer++ {
-		level := differences[layer].Pix
-		for y := siftBorder; y < h-siftBorder; y++ {
-			candidates = kernel.AppendExtremes(candidates[:0], level[(y-1)*w:(y+2)*w], faintest)
+		for next := siftBorder - 1; next <= h-siftBorder; next++ {
+			row, y := rows.Row(next%3), next-1
+			copy(row, o[layer].Row(next))
+			kernel.AddScaled(row, o[layer+1].Row(next), -1)
+			if copy(rows.Row(next%3+3), row); y < siftBorder {
+				continue
+			}
+			candidates = kernel.AppendExtremes(candidates[:0], rows.Data[(y-1)%3*w:][:3*w], faintest)
 			for _, x := range candidates {
 				if x < siftBorder || int(x) >= w-siftBorder {
 					continue
 				}
-				c := cubeAt(differences[layer-1].Pix, level, differences[layer+1].Pix, y*w+int(x), w)
+				c := o.differences(int(x), y, layer)
 				if !c.isPeak(float32(math.Copysign(1, float64(c[1][1][1])))) {
 					continue
 				}
-				if blob, at, ok := s.settle(differences, int(x), y, layer); ok && !seen[blob] {
+				if blob, at, ok := s.settle(o, int(x), y, layer); ok && !seen[blob] {
 					blobs[at], seen[blob] = append(blobs[at], blob), true
 				}
 			}
@@ -133,11 +147,11 @@ func (s *SIFT) extremes(differences [siftLayers + 2]*raster.Plane) (blobs [siftL
 }
 
 // settle moves from a sample to the extreme between samples, and refuses those that are faint or lie on an edge.
-func (s *SIFT) settle(differences [siftLayers + 2]*raster.Plane, x, y, layer int) (blob Keypoint, at int, ok bool) {
+func (s *SIFT) settle(o *octave, x, y, layer int) (blob Keypoint, at int, ok bool) {
 	const moves = 5
-	w, h := differences[0].W, differences[0].H
+	w, h := o[0].W, o[0].H
 	for range moves {
-		c := cubeAt(differences[layer-1].Pix, differences[layer].Pix, differences[layer+1].Pix, y*w+x, w)
+		c := o.differences(x, y, layer)
 		dx, dy, ds, response := c.vertex()
 		furthest := max(math.Abs(dx), math.Abs(dy), math.Abs(ds))
 		if furthest < 0.5 {

@@ -29,7 +29,14 @@ func Box(radius int) []float32 { return slices.Repeat([]float32{1 / float32(2*ra
 // Filter correlates p with across along its rows and with down along its columns.
 // Both have odd lengths. The pixels at the edge repeat outwards.
 func (p *Plane) Filter(across, down []float32) *Plane {
-	return &Plane{p.W, p.H, separable(p.Pix, p.W, p.H, across, down, kernel.WeightedSum)}
+	out := NewPlane(p.W, p.H)
+	p.FilterInto(out.Pix, across, down)
+	return out
+}
+
+// FilterInto is Filter into memory that is already there, and is not p's own.
+func (p *Plane) FilterInto(dst, across, down []float32) {
+	separable(dst, p.Pix, p.W, p.H, across, down, kernel.WeightedSum)
 }
 
 // Blur applies a Gaussian filter.
@@ -44,14 +51,13 @@ func (g *Gray) Blur(sigma float64) *Gray { return g.Smooth(Gaussian(sigma)) }
 // Smooth applies an odd number of weights, none negative, along rows and columns.
 func (g *Gray) Smooth(shape []float32) *Gray {
 	weights := blendWeights(nil, shape)
-	return &Gray{g.W, g.H, separable(g.Pix, g.W, g.H, weights, weights, kernel.Blend)}
+	return &Gray{g.W, g.H, separable(make([]uint8, len(g.Pix)), g.Pix, g.W, g.H, weights, weights, kernel.Blend)}
 }
 
 // separable filters down the columns into one padded row, then along that row,
 // so that nothing but the result is as large as the image.
-func separable[P, W any](pix []P, w, h int, across, down []W, filter func(dst, src []P, step int, weights []W)) []P {
-	out := make([]P, w*h)
-	if len(out) == 0 {
+func separable[P, W any](out, pix []P, w, h int, across, down []W, filter func(dst, src []P, step int, weights []W)) []P {
+	if len(pix) == 0 {
 		return out
 	}
 	side, reach := len(across)/2, len(down)/2
@@ -82,7 +88,7 @@ func (g *Gray) Lightest(radius int) *Gray { return g.extreme(radius, kernel.Ligh
 
 func (g *Gray) extreme(radius int, pick func(dst, a, b []uint8)) *Gray {
 	taps := make([]struct{}, 2*radius+1)
-	return &Gray{g.W, g.H, separable(g.Pix, g.W, g.H, taps, taps, func(dst, src []uint8, step int, taps []struct{}) {
+	return &Gray{g.W, g.H, separable(make([]uint8, len(g.Pix)), g.Pix, g.W, g.H, taps, taps, func(dst, src []uint8, step int, taps []struct{}) {
 		copy(dst, src)
 		for k := 1; k < len(taps); k++ {
 			pick(dst, dst, src[k*step:])
