@@ -86,8 +86,12 @@ func (p *Plane) Row(y int) []float32 { return p.Pix[y*p.W : (y+1)*p.W] }
 func (g *Gray) Darkness() *Plane {
 	p := NewPlane(g.W, g.H)
 	dst := p.Pix[:len(g.Pix)]
+	var darkness [256]float32 // looking up is faster than converting
+	for v := range darkness {
+		darkness[v] = float32(Paper-v) * (1.0 / Paper)
+	}
 	for i, v := range g.Pix {
-		dst[i] = float32(int32(Paper-v)) * (1.0 / Paper)
+		dst[i] = darkness[v]
 	}
 	return p
 }
