@@ -20,12 +20,11 @@ const passwordError = 4;
 const greyBitmap = 1;
 const annotationsWithoutSmoothing = 0x01 | 0x2000;
 
-/** @type {import("@embedpdf/pdfium").WrappedPdfiumModule} */
 const pdf = await init({ locateFile: () => new URL("pdfium.wasm", import.meta.url).href });
 pdf.PDFiumExt_Init();
 const { malloc, free } = pdf.pdfium.wasmExports;
 /** The view is replaced whenever the memory grows. */
-const heap = () => /** @type {{ HEAPU8: Uint8Array }} */ (/** @type {unknown} */ (pdf.pdfium)).HEAPU8;
+const heap = () => /** @type {Uint8Array} */ (pdf.pdfium.HEAPU8);
 /** Room for a matrix of six floats. */
 const scratch = malloc(24);
 

@@ -19,7 +19,7 @@ export function checkSize(width, height) {
 
 /**
  * Copies a plane out of a decoder's memory.
- * @param {Uint8Array} plane
+ * @param {Uint8Array | Uint16Array} plane
  * @param {number} stride
  * @param {number} width
  * @param {number} height
