@@ -13,22 +13,25 @@ import (
 	"github.com/ductus-project/ductus/core/word"
 )
 
-// Shipped returns the stages that the shipped models need.
-func Shipped() []stage.Definition {
+// Hand returns the stages that the shipped hand model needs.
+func Hand() []stage.Definition {
 	return []stage.Definition{
-		line.BaselinesStage(),
 		prepare.EvenLightStage(),
 		prepare.ScaleStage(),
 		prepare.WritingStage(),
 		prepare.UprightStage(),
-		augment.VaryStage(),
-		netvlad.Stage(),
 		prepare.ThresholdStage(),
+		augment.VaryStage(),
 		feature.ContourGradientsStage(),
+		netvlad.Stage(),
 		reduce.LocalPCAStage(),
 		feature.LocalNormaliseStage(),
 		feature.VLADStage(),
 		feature.NormaliseStage(),
-		word.SpellStage(),
 	}
+}
+
+// Shipped returns the stages that the shipped models need.
+func Shipped() []stage.Definition {
+	return append(Hand(), line.BaselinesStage(), word.SpellStage())
 }

@@ -48,6 +48,7 @@ func newRoot() *cobra.Command {
 		a.enrollCommand(),
 		a.galleryCommand(),
 		a.linesCommand(),
+		a.identifyCommand(),
 		a.trainCommand(),
 		a.quantizeCommand(),
 		a.predictCommand(),
