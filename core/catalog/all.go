@@ -11,7 +11,7 @@ import (
 
 // All returns every stage.
 func All() []stage.Definition {
-	return append(Shipped(),
+	return append(append(Shipped(), shapes()...),
 		line.SeamLinesStage(),
 		prepare.RemoveGridStage(),
 		prepare.RemoveSpecksStage(),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/stage"
 )
 
 // Weight is one matrix of a stage's fitted numbers.
@@ -75,7 +76,7 @@ func (c Chain) setWeights(stored map[string]kernel.Matrix) error {
 	return nil
 }
 
-// Unfitted returns a chain of the same stages and parameters, with no weights.
+// Unfitted returns a chain of the same stages and parameters, with no weights but borrowed ones.
 func (c Chain) Unfitted() Chain {
 	fresh := make(Chain, len(c))
 	for i, step := range c {
@@ -83,7 +84,9 @@ func (c Chain) Unfitted() Chain {
 		for _, branch := range step.Branches {
 			fresh[i].Branches = append(fresh[i].Branches, Branch{branch.Name, branch.Chain.Unfitted()})
 		}
-		if step.Stage != nil {
+		if _, borrows := step.Stage.(stage.Borrower); borrows {
+			fresh[i].Stage = step.Stage
+		} else if step.Stage != nil {
 			fresh[i].Stage = step.New()
 			old := Parameters(step.Stage)
 			for j, p := range Parameters(fresh[i].Stage) {

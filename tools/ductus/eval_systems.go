@@ -19,6 +19,7 @@ type systemFlags struct {
 	recipes, models, changes, variants []string
 	quantize, cosine                   bool
 	cache                              cacheFlags
+	weights                            weightsFlag
 }
 
 func (f *systemFlags) register(cmd *cobra.Command) {
@@ -30,6 +31,7 @@ func (f *systemFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.quantize, "quantize", false, "also test each system with int8 weights")
 	flags.BoolVar(&f.cosine, "cosine", false, "score vectors pair by pair, not against the known pages as a whole")
 	f.cache.register(cmd)
+	f.weights.register(cmd)
 }
 
 func (e *evaluation) systems(cmd *cobra.Command) ([]*evaluate.System, error) {
@@ -82,6 +84,9 @@ func (f *systemFlags) recipeSystems() ([]*evaluate.System, error) {
 	for _, recipe := range f.recipes {
 		for _, variant := range variants {
 			m, err := newModel(recipe, slices.Concat(f.changes, strings.FieldsFunc(variant, func(r rune) bool { return r == '&' })))
+			if err == nil {
+				err = f.weights.lend(m)
+			}
 			if err != nil {
 				return nil, err
 			}

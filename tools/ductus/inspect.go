@@ -21,6 +21,7 @@ type inspection struct {
 	changes                  []string
 	pictures, vectors, stage string
 	stages                   bool
+	weights                  weightsFlag
 }
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -45,6 +46,7 @@ A recipe is run as far as its first stage that must be fitted.`,
 	flags.StringVar(&n.pictures, "pictures", "", "draw what each stage makes of each image, into this `folder`")
 	flags.StringVar(&n.vectors, "vectors", "", "write the images' feature vectors to this .csv or .npy `file`")
 	flags.StringVar(&n.stage, "stage", "", "take the vectors from the stage with this `id`")
+	n.weights.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("stages", "model", "recipe")
 	cmd.MarkFlagsMutuallyExclusive("stages", "pictures", "vectors")
 	return cmd

@@ -40,6 +40,9 @@ func (n *inspection) runPages(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if n.recipe != "" {
+		if err := n.weights.lend(m); err != nil {
+			return err
+		}
 		if m.Chain, _ = inspect.BeforeLearning(m.Chain); len(m.Chain) == 0 {
 			return errors.New("the recipe's first stage must be fitted: train it, and give --model")
 		}

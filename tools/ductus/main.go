@@ -54,6 +54,7 @@ func newRoot() *cobra.Command {
 		a.predictCommand(),
 		a.evalCommand(),
 		a.inspectCommand(),
+		a.importCommand(),
 		a.readCommand(),
 		a.siteCommand(),
 		a.serveCommand(),

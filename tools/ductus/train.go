@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,12 +22,17 @@ func (a *app) trainCommand() *cobra.Command {
 	var changes []string
 	var rows dataset.Options
 	var seed uint64
+	var weights weightsFlag
+	var kept cacheFlags
 	cmd := &cobra.Command{
 		Use:   "train --recipe NAME|FILE --out MODEL SET...",
 		Short: "Fit a recipe to labelled images, and write the model",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, sets []string) error {
 			m, err := newModel(recipe, changes)
+			if err == nil {
+				err = weights.lend(m)
+			}
 			if err != nil {
 				return err
 			}
@@ -34,13 +40,17 @@ func (a *app) trainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			file := store.File{Path: out, Kind: store.Model, Inputs: append(append(corpus.Paths(pages), sets...), recipe)}
+			file := store.File{Path: out, Kind: store.Model, Inputs: slices.Concat(corpus.Paths(pages), sets, weights.paths, []string{recipe})}
 			if err := file.Check(); err != nil {
+				return err
+			}
+			cache, err := kept.open()
+			if err != nil {
 				return err
 			}
 			saved := newCheckpoints(out, m, pages, seed)
 			err = train.Fit(m, corpus.Training(pages), train.Options{
-				Seed: seed, Jobs: a.jobs, Progress: newProgress(), Checkpoints: saved.open,
+				Seed: seed, Jobs: a.jobs, Progress: newProgress(), Checkpoints: saved.open, Cache: cache,
 				Skipped: func(page train.Page) {
 					cmd.PrintErrf("ductus: %s has no writing, and is left out\n", quote.Terminal(page.Name))
 				},
@@ -61,6 +71,8 @@ func (a *app) trainCommand() *cobra.Command {
 	flags.StringVar(&rows.Label, "label", "", "the `column` that holds the labels")
 	flags.StringVar(&rows.Split, "split", "", "use only the rows whose split column has one of these `values`")
 	flags.Uint64Var(&seed, "seed", 1, "the seed of everything random")
+	weights.register(cmd)
+	kept.register(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("recipe"))
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
