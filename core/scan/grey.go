@@ -20,7 +20,7 @@ func FromImage(picture image.Image) *raster.Gray {
 	case *image.NYCbCrA:
 		return byRows(p.Y, p.YStride, w, h, func(dst, src []uint8, y int) {
 			for x, alpha := range p.A[y*p.AStride:][:w] {
-				dst[x] = onPaper(src[x], alpha)
+				dst[x] = OnPaper(src[x], alpha)
 			}
 		})
 	case *image.Gray16:
@@ -54,7 +54,7 @@ func FromRGBA(dst, rgba []uint8) {
 		s := rgba[4*x : 4*x+4 : 4*x+4]
 		dst[x] = luma(s[0], s[1], s[2])
 		if s[3] != 255 {
-			dst[x] = onPaper(dst[x], s[3])
+			dst[x] = OnPaper(dst[x], s[3])
 		}
 	}
 }
@@ -64,7 +64,8 @@ func luma(r, g, b uint8) uint8 {
 	return uint8((19595*uint32(r) + 38470*uint32(g) + 7471*uint32(b) + 1<<15) >> 16)
 }
 
-func onPaper(grey, alpha uint8) uint8 {
+// OnPaper lays a grey with straight alpha on white.
+func OnPaper(grey, alpha uint8) uint8 {
 	return 255 - uint8((uint32(255-grey)*uint32(alpha)+127)/255)
 }
 

@@ -21,6 +21,8 @@ const (
 	Orientation     Tag = 274
 	SamplesPerPixel Tag = 277
 	Planar          Tag = 284
+	Predictor       Tag = 317
+	ExtraSamples    Tag = 338
 	TileWidth       Tag = 322
 )
 
@@ -72,7 +74,7 @@ func (d *Directory) At(file io.ReaderAt, offset int64) (*Directory, error) {
 	return &Directory{Offset: offset, Next: int64(d.order.Uint32(body[size:])), order: d.order, entries: body[:size]}, nil
 }
 
-// Number gives a tag's value where that is one whole number, and otherwise the fallback.
+// Number gives a tag's first value where its entry itself holds it, and otherwise the fallback.
 func (d *Directory) Number(tag Tag, fallback int) int {
 	switch value := d.value(tag); len(value) {
 	case 2:
@@ -95,13 +97,13 @@ func (d *Directory) Set(tag Tag, number int) {
 
 func (d *Directory) value(tag Tag) []byte {
 	for entry := d.entries; len(entry) > 0; entry = entry[entryBytes:] {
-		if Tag(d.order.Uint16(entry)) != tag || d.order.Uint32(entry[4:]) != 1 {
+		if Tag(d.order.Uint16(entry)) != tag {
 			continue
 		}
-		switch d.order.Uint16(entry[2:]) {
-		case typeShort:
+		switch kind, count := d.order.Uint16(entry[2:]), d.order.Uint32(entry[4:]); {
+		case kind == typeShort && (count == 1 || count == 2):
 			return entry[8:10]
-		case typeLong:
+		case kind == typeLong && count == 1:
 			return entry[8:12]
 		}
 	}

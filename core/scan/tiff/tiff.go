@@ -17,10 +17,13 @@ import (
 
 // Values of tags, from TIFF 6.0.
 const (
-	thumbnailOrMask = 1 | 4 // bits of SubfileType
-	whiteIsZero     = 0
-	blackIsZero     = 1
-	separatePlanes  = 2
+	thumbnailOrMask    = 1 | 4 // bits of SubfileType
+	whiteIsZero        = 0
+	blackIsZero        = 1
+	separatePlanes     = 2
+	noPredictor        = 1
+	premultipliedAlpha = 1
+	straightAlpha      = 2
 )
 
 // Open is the scan.Opener for TIFF. Thumbnails and masks do not count as pages.
@@ -60,33 +63,78 @@ func Open(file *io.SectionReader) (scan.Source, error) {
 }
 
 func decode(file *io.SectionReader, directory *ifd.Directory) (*raster.Gray, error) {
-	samples := directory.Number(ifd.SamplesPerPixel, 1)
-	if samples > 1 && directory.Number(ifd.Planar, 1) == separatePlanes {
+	samples, depth := directory.Number(ifd.SamplesPerPixel, 1), directory.Number(ifd.BitsPerSample, 1)
+	grey := directory.Number(ifd.Photometric, whiteIsZero) <= blackIsZero
+	switch {
+	case samples > 1 && directory.Number(ifd.Planar, 1) == separatePlanes:
 		return nil, errors.New("its colours are stored as separate planes: save it with interleaved pixels")
+	case grey && samples == 2 && depth == 8 && directory.Number(ifd.TileWidth, 0) == 0:
+		return decodeGreyAndAlpha(file, directory)
+	case grey && samples > 1:
+		return nil, errors.New("it has extra channels beside its grey: save it without them")
+	case grey && (depth == 2 || depth == 4):
+		return decodePacked(file, directory, depth)
 	}
-	depth, photometric := directory.Number(ifd.BitsPerSample, 1), directory.Number(ifd.Photometric, whiteIsZero)
-	if samples > 1 || photometric > blackIsZero || depth != 2 && depth != 4 {
-		return decodeAt(file, directory.Offset)
-	}
+	return decodeAt(file, directory.Offset)
+}
 
-	// The library has no 2-bit or 4-bit grey, so it is shown a narrower 8-bit page.
-	w := directory.Number(ifd.Width, 0)
-	directory.Set(ifd.Width, (w*depth+7)/8)
-	directory.Set(ifd.TileWidth, directory.Number(ifd.TileWidth, 0)*depth/8)
+// decodeBytes gives the rows of a layout that the library does not know, by showing it an
+// 8-bit grey page with as many pixels as the rows have bytes.
+func decodeBytes(file *io.SectionReader, directory *ifd.Directory, bitsPerPixel int) (rows *raster.Gray, w int, err error) {
+	w = directory.Number(ifd.Width, 0)
+	directory.Set(ifd.Width, (w*bitsPerPixel+7)/8)
+	directory.Set(ifd.TileWidth, directory.Number(ifd.TileWidth, 0)*bitsPerPixel/8)
 	directory.Set(ifd.BitsPerSample, 8)
+	directory.Set(ifd.SamplesPerPixel, 1)
 	directory.Set(ifd.Photometric, blackIsZero)
-	packed, err := decodeAt(directory.Over(file), directory.Offset)
+	directory.Set(ifd.Predictor, noPredictor)
+	if rows, err = decodeAt(directory.Over(file), directory.Offset); err != nil {
+		return nil, 0, err
+	}
+	return rows, w, scan.CheckSize(w, rows.H)
+}
+
+func decodePacked(file *io.SectionReader, directory *ifd.Directory, depth int) (*raster.Gray, error) {
+	greys := scan.GreyRamp(depth)
+	if directory.Number(ifd.Photometric, whiteIsZero) == whiteIsZero {
+		slices.Reverse(greys)
+	}
+	rows, w, err := decodeBytes(file, directory, depth)
 	if err != nil {
 		return nil, err
 	}
-	if err := scan.CheckSize(w, packed.H); err != nil {
+	return scan.Unpack(rows.Pix, rows.W, w, rows.H, depth, greys), nil
+}
+
+func decodeGreyAndAlpha(file *io.SectionReader, directory *ifd.Directory) (*raster.Gray, error) {
+	differences := directory.Number(ifd.Predictor, noPredictor) != noPredictor
+	inverted := directory.Number(ifd.Photometric, whiteIsZero) == whiteIsZero
+	meaning := directory.Number(ifd.ExtraSamples, 0)
+	rows, w, err := decodeBytes(file, directory, 16)
+	if err != nil {
 		return nil, err
 	}
-	greys := scan.GreyRamp(depth)
-	if photometric == whiteIsZero {
-		slices.Reverse(greys)
+	page := raster.NewGray(w, rows.H)
+	for y := range rows.H {
+		row := rows.Row(y)
+		for i := 2; differences && i < len(row); i++ {
+			row[i] += row[i-2]
+		}
+		for x := range w {
+			grey, alpha := row[2*x], row[2*x+1]
+			if inverted {
+				grey = ^grey
+			}
+			switch meaning {
+			case premultipliedAlpha:
+				grey = min(grey, alpha) + ^alpha
+			case straightAlpha:
+				grey = scan.OnPaper(grey, alpha)
+			}
+			page.Pix[y*w+x] = grey
+		}
 	}
-	return scan.Unpack(packed.Pix, packed.W, w, packed.H, depth, greys), nil
+	return page, nil
 }
 
 // decodeAt hands the library the file itself, which it reads in place and not into memory.
