@@ -1,6 +1,6 @@
 // Package gallery keeps known pages with their writers, in one file that is the same for the
 // browser and the command. It knows nothing of models: a page only records which one described
-// it, and keeps its ink so that another can. The package imports scan and raster.
+// it, and keeps its ink so that another can. The package imports prepare, scan and raster.
 package gallery
 
 import (

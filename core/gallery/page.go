@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
 )
@@ -46,7 +47,7 @@ func ID(page *raster.Gray) string {
 func NewPage(original *raster.Gray) (*Page, error) {
 	evened := original
 	if !isBilevel(original) {
-		evened = withinInkPixels(original).EvenLight()
+		evened = prepare.EvenLight(withinInkPixels(original))
 	}
 	ink, err := encodeInk(evened)
 	if err != nil {

@@ -53,7 +53,7 @@ func (g *GalleryFile) read() error {
 	if err != nil {
 		return err
 	}
-	g.Gallery, g.end, err = gallery.Read(heldHeader{header, g.file}, size)
+	g.Gallery, g.end, err = gallery.Read(&heldHeader{header, g.file}, size)
 	return err
 }
 
@@ -63,7 +63,7 @@ type heldHeader struct {
 	file   *os.File
 }
 
-func (h heldHeader) ReadAt(p []byte, offset int64) (int, error) {
+func (h *heldHeader) ReadAt(p []byte, offset int64) (int, error) {
 	if offset == 0 {
 		return bytes.NewReader(h.header).ReadAt(p, 0)
 	}

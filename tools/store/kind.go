@@ -12,11 +12,11 @@ const headBytes = 1 << 20
 // A Kind tells from a file's first megabyte whether Ductus wrote it as one kind of output.
 type Kind func(head []byte) bool
 
-// Model is the Kind of safetensors files whose header names Ductus.
+// Model is the Kind of safetensors files whose metadata has Ductus's format number.
 func Model(head []byte) bool {
 	const lengthBytes = 8
 	return len(head) > lengthBytes && bytes.HasPrefix(head[4:], []byte("\x00\x00\x00\x00{")) &&
-		bytes.Contains(head, []byte("ductus"))
+		bytes.Contains(head, []byte(`"ductus.format"`))
 }
 
 // Marked is the Kind of files that hold a mark, such as the creator element of an XML file.
