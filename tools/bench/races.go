@@ -1,0 +1,159 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ductus-project/ductus/tools/dataset"
+)
+
+const galleryAddress = "/scratch/known.gallery"
+
+// enrol makes a gallery of so many writers, a page each.
+func (b *bench) enrol(writers int) (gallery string, err error) {
+	pages, err := b.files("icdar2013-wi/images/*_1.png", writers)
+	if err != nil {
+		return "", err
+	}
+	rows := "path,writer\n"
+	for _, page := range pages {
+		path, err := filepath.Abs(page)
+		if err != nil {
+			return "", err
+		}
+		rows += fmt.Sprintf("\"%s\",%s\n", strings.ReplaceAll(path, `"`, `""`), filepath.Base(page))
+	}
+	set := filepath.Join(b.scratch, "known.csv")
+	if err := os.WriteFile(set, []byte(rows), 0o600); err != nil {
+		return "", err
+	}
+	gallery = filepath.Join(b.scratch, filepath.Base(galleryAddress))
+	_, err = execute(command, "enroll", "--gallery", gallery, set)
+	return gallery, err
+}
+
+// lexicon writes the 97 words of the word benchmarks to a file.
+func (b *bench) lexicon() (string, error) {
+	items, err := dataset.Read([]string{filepath.Join(b.data, "ahawp-paragraph-words")}, dataset.Options{Label: "text"})
+	if err != nil {
+		return "", err
+	}
+	var words []string
+	for _, item := range items {
+		words = append(words, item.Label)
+	}
+	slices.Sort(words)
+	path := filepath.Join(b.scratch, "lexicon.txt")
+	return path, os.WriteFile(path, []byte(strings.Join(slices.Compact(words), "\n")), 0o600)
+}
+
+func (b *bench) writers() error {
+	const count = 50
+	pages, err := b.files("icdar2013-wi/images/*_2.png", count)
+	if err != nil {
+		return err
+	}
+	gallery, err := b.enrol(count)
+	if err != nil {
+		return err
+	}
+	return b.race(fmt.Sprintf("Naming the writer of %d icdar2013-wi pages", count),
+		inPython("OpenCV's SIFT with VLAD, native", "sift_vlad.py", pages),
+		b.atCommandLine("`ductus identify`", pages, "identify", "--gallery", gallery),
+		b.inBrowser("ductus.js", "ductus", pages, options{"call": "identify", "gallery": galleryAddress}),
+		b.inBrowser("ductus.js without SIMD", "ductus", pages, options{"call": "identify", "gallery": galleryAddress, "simd": false}))
+}
+
+func (b *bench) lines() error {
+	latin, err := b.files("manuscript-lines/pages/*.jpg", 8)
+	if err != nil {
+		return err
+	}
+	arabic, err := b.files("manuscript-lines-arabic/pages/*.jpg", 8)
+	if err != nil {
+		return err
+	}
+	pages := slices.Concat(latin, arabic)
+	return b.race(fmt.Sprintf("Finding the lines of %d manuscript pages", len(pages)),
+		b.inBrowser("tesseract.js, layout only", "tesseract", pages, options{"language": "eng", "layout": true}),
+		b.inBrowser("ductus.js", "ductus", pages, options{"call": "lines"}),
+		b.atCommandLine("`ductus lines`", pages, "lines"))
+}
+
+func (b *bench) words() error {
+	words, err := b.files("ahawp-paragraph-words/*/*.png", 200)
+	if err != nil {
+		return err
+	}
+	lexicon, err := b.lexicon()
+	if err != nil {
+		return err
+	}
+	return b.race(fmt.Sprintf("Reading %d Arabic words", len(words)),
+		b.inBrowser("tesseract.js, as single words", "tesseract", words, options{"language": "ara"}),
+		b.inBrowser("ductus.js, against 97 words", "ductus", words, options{"call": "read", "lexicon": b.addresses(lexicon)[0]}),
+		b.atCommandLine("`ductus read`, against 97 words", words, "read", "--lexicon", lexicon))
+}
+
+func (b *bench) photo() error {
+	photo, err := b.photograph()
+	if err != nil {
+		return err
+	}
+	gallery, err := b.enrol(10)
+	if err != nil {
+		return err
+	}
+	photos := slices.Repeat([]string{photo}, 6)
+	return b.race("A 12-megapixel JPEG",
+		b.inBrowser("The browser only decodes it", "decoder", photos, nil),
+		b.inBrowser("ductus.js identifies it", "ductus", photos, options{"call": "identify", "gallery": galleryAddress}),
+		b.inBrowser("The same with two workers", "ductus", photos, options{"call": "identify", "gallery": galleryAddress, "workers": 2}),
+		b.atCommandLine("`ductus identify`", photos, "identify", "--gallery", gallery))
+}
+
+// features times each job on each size of input, to show the worst gap.
+func (b *bench) features() error {
+	word, err := b.files("ahawp-paragraph-words/*/p2_03.png", 1)
+	if err != nil {
+		return err
+	}
+	paragraph, err := b.files("khatt/images/*_4l.png", 1)
+	if err != nil {
+		return err
+	}
+	photo, err := b.photograph()
+	if err != nil {
+		return err
+	}
+	scan, err := b.scan()
+	if err != nil {
+		return err
+	}
+	gallery, err := b.enrol(10)
+	if err != nil {
+		return err
+	}
+	fmt.Print("\n| Job, in ms | Command | Command, in a batch | ductus.js, from `open` | ductus.js, warm |\n|---|--:|--:|--:|--:|\n")
+	identify, lines := []string{"identify", "--gallery", gallery}, []string{"lines"}
+	for _, job := range []struct {
+		args        []string
+		input, file string
+	}{
+		{[]string{"read"}, "a word", word[0]},
+		{identify, "a paragraph", paragraph[0]}, {identify, "a 12-megapixel JPEG", photo}, {identify, "a 600 dpi A4 PNG", scan},
+		{lines, "a paragraph", paragraph[0]}, {lines, "a 12-megapixel JPEG", photo}, {lines, "a 600 dpi A4 PNG", scan},
+	} {
+		o, batch := options{"call": job.args[0], "gallery": galleryAddress}, slices.Repeat([]string{job.file}, 4)
+		s, err := b.best(b.atCommandLine("command", batch[:1], job.args...), b.atCommandLine("batch", batch, job.args...),
+			b.roundInBrowser("cold", "prepareCold", "ductus", batch[:1], o), b.inBrowser("warm", "ductus", batch[:2], o))
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s, %s | %.0f | %.0f | %.0f | %.0f |\n", job.args[0], job.input, 1000*s[0], 1000*s[1], 1000*s[2], 1000*s[3])
+	}
+	return nil
+}
