@@ -98,19 +98,25 @@ func (l language[S]) search(e *evidence, count int) []spelling[S] {
 
 	var found []spelling[S]
 	var bar float64 // what a spelling must beat
+	var longer []prefix[S]
+	var order []int
 	for beam := []*prefix[S]{root}; len(beam) > 0; {
-		var longer []*prefix[S]
+		longer, order = longer[:0], order[:0]
 		for _, p := range beam {
 			l.next(p.state, func(c class, state S) {
 				if chance := p.chanceOf(c, e); chance > bar {
-					longer = append(longer, &prefix[S]{parent: p, last: c, state: state, chance: chance})
+					longer, order = append(longer, prefix[S]{parent: p, last: c, state: state, chance: chance}), append(order, len(order))
 				}
 			})
 		}
-		slices.SortStableFunc(longer, func(a, b *prefix[S]) int { return cmp.Compare(b.chance, a.chance) })
-		beam = longer[:min(len(longer), l.beam)]
-		for _, p := range beam {
+		if len(order) > l.beam {
+			slices.SortFunc(order, func(a, b int) int { return cmp.Compare(longer[b].chance, longer[a].chance) })
+		}
+		beam = beam[:0]
+		for _, i := range order[:min(len(order), l.beam)] {
+			p := longer[i]
 			p.follow(e)
+			beam = append(beam, &p)
 			if chance := p.inLetter[steps] + p.after[steps]; chance > bar && l.complete(p.state) {
 				found = append(found, spelling[S]{p.classes(), p.state, chance})
 			}

@@ -41,5 +41,5 @@ func (t tree) children(at int32, visit func(class, int32)) {
 }
 
 func (t tree) language() language[int32] {
-	return language[int32]{next: t.children, complete: func(at int32) bool { return t[at].entries != nil }, beam: 96}
+	return language[int32]{next: t.children, complete: func(at int32) bool { return t[at].entries != nil }, beam: 64}
 }

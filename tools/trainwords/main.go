@@ -31,7 +31,7 @@ var (
 	material = flag.String("material", "", "the `folder` of fonts and ar.dic, which also keeps the checkpoint")
 	twinPath = flag.String("twin", "", "the model `file` to write for measuring")
 	outPath  = flag.String("out", "", "the model `file` to write for shipping")
-	steps    = flag.Int("steps", 0, "train the twin for this many steps, not the recipe's")
+	limit    = flag.Duration("limit", 0, "hurry the twin's training so that it takes no longer than this")
 )
 
 func main() {
@@ -71,7 +71,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	twin := fit.Options{Steps: t.speller.Steps, Rate: 0.003, Muon: 0.02, Checkpoint: t.checkpoint.WriteBytes}
+	twin := fit.Options{Steps: t.speller.Steps, Limit: *limit, Rate: 0.003, Muon: 0.02, Checkpoint: t.checkpoint.WriteBytes}
 	if err := t.learn(l, twin); err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func run() error {
 		return err
 	}
 	t.state.Restart()
-	if err := t.learn(l, fit.Options{Steps: max(1, twin.Steps/8), Rate: twin.Rate / 4, Muon: twin.Muon / 4}); err != nil {
+	if err := t.learn(l, fit.Options{Steps: max(1, t.speller.Steps/8), Limit: *limit / 8, Rate: twin.Rate / 4, Muon: twin.Muon / 4}); err != nil {
 		return err
 	}
 	if err := t.save(*outPath, odds); err != nil {
@@ -142,9 +142,7 @@ func newTrainer() (*trainer, error) {
 	if t.model, err = model.New("words", recipe, catalog.Shipped()); err != nil {
 		return nil, err
 	}
-	if t.speller = t.model.Chain[0].Stage.(*word.Speller); *steps > 0 {
-		t.speller.Steps = *steps
-	}
+	t.speller = t.model.Chain[0].Stage.(*word.Speller)
 	layers, err := t.speller.Architecture()
 	if err != nil {
 		return nil, err
@@ -164,8 +162,8 @@ func (t *trainer) learn(l *lessons, o fit.Options) error {
 	var loss float64
 	o.Batch, o.Group, o.Decay = 64, 16, 0.05
 	o.Progress = func(p fit.Progress) error {
-		if loss += p.Loss / every; p.Step%every == 0 {
-			log.Printf("step %d of %d: loss %.3f", p.Step, o.Steps, loss)
+		if loss += p.Loss / every; p.Step%every == 0 || p.Done == 1 {
+			log.Printf("step %d, %.0f%% done: loss %.3f", p.Step, 100*p.Done, loss*every/float64((p.Step-1)%every+1))
 			loss = 0
 		}
 		return nil
