@@ -133,9 +133,13 @@ func (c Chain) Trace(v stage.Value, watch func(*Step, stage.Value)) (stage.Value
 			continue
 		}
 		results := make(stage.Parts, len(step.Branches))
+		var used budget
 		for i, branch := range step.Branches {
 			var err error
 			if results[i], err = branch.Chain.Trace(v, watch); err != nil {
+				return nil, err
+			}
+			if err := used.spend(step, results[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -149,8 +153,12 @@ func (c Chain) Trace(v stage.Value, watch func(*Step, stage.Value)) (stage.Value
 func (s *Step) run(v stage.Value) (out stage.Value, err error) {
 	if v.Type().Depth > s.In.Depth {
 		var results stage.Parts
+		var used budget
 		for _, part := range v.(stage.Parts) {
 			if result, err := s.run(part); err == nil {
+				if err := used.spend(s, result); err != nil {
+					return nil, err
+				}
 				results = append(results, result)
 			} else if !errors.Is(err, stage.ErrNoWriting) {
 				return nil, err
