@@ -87,11 +87,23 @@ func tileRow(dst *Outputs, a *Windows, i, column, width int) (from unsafe.Pointe
 	return unsafe.Pointer(&a.Data[a.Rows[i]]), dst.Data[int(dst.Rows[i])+column:][:width]
 }
 
-// mulWideStrip works in tiles of 4 rows by 2 vectors.
+// inFours returns how many of the first places come in runs of four, as channels do.
+func inFours(places []int32) (count int) {
+	for ; count+4 <= len(places); count += 4 {
+		if p := places[count:]; p[1] != p[0]+1 || p[2] != p[0]+2 || p[3] != p[0]+3 {
+			break
+		}
+	}
+	return count
+}
+
+// mulWideStrip works in tiles of 4 rows by 2 vectors. Its loop is unrolled for
+// wasm, where each turn of a loop and each address costs as much as arithmetic.
 func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int, floor float32) {
 	least := simd.BroadcastFloat32s(floor)
 	lanes := least.Len()
 	_ = strip[2*lanes*len(a.Cols)-1]
+	fours := inFours(a.Cols)
 	for i := 0; i < len(a.Rows); i += 4 {
 		a0, c0 := tileRow(dst, a, i, column, 2*lanes)
 		a1, c1 := tileRow(dst, a, i+1, column, 2*lanes)
@@ -107,10 +119,52 @@ func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int, floor f
 			l2, r2 = simd.LoadFloat32s(c2), simd.LoadFloat32s(c2[lanes:])
 			l3, r3 = simd.LoadFloat32s(c3), simd.LoadFloat32s(c3[lanes:])
 		}
+		var left, right, v simd.Float32s
 		b := start(strip)
-		for k, place := range a.Cols {
-			left, right := simd.LoadFloat32s(floats(b, 2*lanes*k)), simd.LoadFloat32s(floats(b, 2*lanes*k+lanes))
-			v := splatAt(a0, place)
+		for k := 0; k < fours; k += 4 {
+			place, w := 4*int(a.Cols[k]), unsafe.Add(b, 8*lanes*k)
+			p0, p1, p2, p3 := unsafe.Add(a0, place), unsafe.Add(a1, place), unsafe.Add(a2, place), unsafe.Add(a3, place)
+			left, right = simd.LoadFloat32s(floats(w, 0)), simd.LoadFloat32s(floats(w, lanes))
+			v = splatAt(p0, 0)
+			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+			v = splatAt(p1, 0)
+			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+			v = splatAt(p2, 0)
+			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+			v = splatAt(p3, 0)
+			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+			left, right = simd.LoadFloat32s(floats(w, 2*lanes)), simd.LoadFloat32s(floats(w, 3*lanes))
+			v = splatAt(p0, 1)
+			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+			v = splatAt(p1, 1)
+			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+			v = splatAt(p2, 1)
+			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+			v = splatAt(p3, 1)
+			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+			left, right = simd.LoadFloat32s(floats(w, 4*lanes)), simd.LoadFloat32s(floats(w, 5*lanes))
+			v = splatAt(p0, 2)
+			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+			v = splatAt(p1, 2)
+			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+			v = splatAt(p2, 2)
+			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+			v = splatAt(p3, 2)
+			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+			left, right = simd.LoadFloat32s(floats(w, 6*lanes)), simd.LoadFloat32s(floats(w, 7*lanes))
+			v = splatAt(p0, 3)
+			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+			v = splatAt(p1, 3)
+			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+			v = splatAt(p2, 3)
+			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+			v = splatAt(p3, 3)
+			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+		}
+		for k := fours; k < len(a.Cols); k++ {
+			place := a.Cols[k]
+			left, right = simd.LoadFloat32s(floats(b, 2*lanes*k)), simd.LoadFloat32s(floats(b, 2*lanes*k+lanes))
+			v = splatAt(a0, place)
 			l0, r0 = v.MulAdd(left, l0), v.MulAdd(right, r0)
 			v = splatAt(a1, place)
 			l1, r1 = v.MulAdd(left, l1), v.MulAdd(right, r1)

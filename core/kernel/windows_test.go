@@ -35,8 +35,11 @@ func TestWindowAndChannelLoopsMatchTheirTwins(t *testing.T) {
 		for i := range rows {
 			a.Rows, places = append(a.Rows, random.Int32N(50)), append(places, int32((rows-1-i)*n))
 		}
-		for range depth {
-			a.Cols = append(a.Cols, random.Int32N(50))
+		run := rapid.IntRange(1, 8).Draw(t, "places in a row")
+		for k := range depth {
+			if a.Cols = append(a.Cols, random.Int32N(42)); k%run > 0 {
+				a.Cols[k] = a.Cols[k-1] + 1
+			}
 		}
 		b, x, y := values(depth*n), values(rows*n), values(rows*n)
 		for _, bias := range [][]float32{nil, values(n)} {

@@ -15,7 +15,7 @@ func EvenLight(page *raster.Gray) *raster.Gray {
 	// A cell must be wide enough that seven of them span any pen stroke.
 	cell := max(8, max(page.W, page.H)/400)
 	small := page.Resize((page.W+cell-1)/cell, (page.H+cell-1)/cell)
-	if isNegative(page, small) {
+	if IsNegative(page, small) {
 		page, small = page.Invert(), small.Invert()
 	}
 	paper := small.Lightest(3)
@@ -26,10 +26,11 @@ func EvenLight(page *raster.Gray) *raster.Gray {
 	return even
 }
 
-// isNegative says whether the thin marks are lighter than their ground. Writing
+// IsNegative says whether the thin marks are lighter than their ground. Writing
 // is a small share of pixels far to one side of the local mean, so it sets the
 // sign of the third moment. The edges of wide areas weigh alike on both sides.
-func isNegative(page, small *raster.Gray) bool {
+// small is the page shrunk until its strokes are lost.
+func IsNegative(page, small *raster.Gray) bool {
 	const samples = 40_000
 	ground, step := small.Smooth(raster.Box(2)), len(page.Pix)/samples|1
 	var lighter, darker int64
