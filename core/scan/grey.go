@@ -52,15 +52,15 @@ func FromImage(picture image.Image) *raster.Gray {
 func FromRGBA(dst, rgba []uint8) {
 	for x := range dst {
 		s := rgba[4*x : 4*x+4 : 4*x+4]
-		dst[x] = luma(s[0], s[1], s[2])
+		dst[x] = brightness(s[0], s[1], s[2])
 		if s[3] != 255 {
 			dst[x] = OnPaper(dst[x], s[3])
 		}
 	}
 }
 
-// luma has JPEG's weights (ITU-R BT.601), so a page is the same grey in every format.
-func luma(r, g, b uint8) uint8 {
+// brightness has JPEG's weights (ITU-R BT.601), so a page is the same grey in every format.
+func brightness(r, g, b uint8) uint8 {
 	return uint8((19595*uint32(r) + 38470*uint32(g) + 7471*uint32(b) + 1<<15) >> 16)
 }
 
@@ -70,7 +70,7 @@ func OnPaper(grey, alpha uint8) uint8 {
 }
 
 func premultiplied(r, g, b, alpha uint8) uint8 {
-	return min(luma(r, g, b), alpha) + (255 - alpha)
+	return min(brightness(r, g, b), alpha) + (255 - alpha)
 }
 
 func wide(c color.Color) color.RGBA64 {

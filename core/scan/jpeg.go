@@ -6,14 +6,26 @@ import (
 	"io"
 
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/scan/luma"
 )
 
 func decodeJPEG(file *io.SectionReader) (*raster.Gray, error) {
-	page, err := Codec{jpeg.DecodeConfig, jpeg.Decode}.Gray(file)
+	header, err := ReadHeader(file, JPEG)
 	if err != nil {
 		return nil, err
 	}
-	return Upright(page, jpegOrientation(file)), nil
+	// No picture takes this much: the rest is something appended, such as a phone's video clip.
+	data := make([]byte, min(file.Size(), 16<<20+8*int64(header.W)*int64(header.H)))
+	if n, err := file.ReadAt(data, 0); n < len(data) {
+		return nil, err
+	}
+	page := luma.Decode(data, header.W, header.H)
+	if page == nil {
+		if page, err = (Codec{jpeg.DecodeConfig, jpeg.Decode}).Gray(file); err != nil {
+			return nil, err
+		}
+	}
+	return Upright(page, header.Orientation), nil
 }
 
 // jpegOrientation reads the first Exif segment before the pixels.

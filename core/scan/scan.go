@@ -11,9 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/ductus-project/ductus/core/raster"
 )
+
+// largePage is the number of pixels from which decoding takes far longer than a collection.
+const largePage = 8_000_000
 
 // A Source is an opened file of one format.
 type Source struct {
@@ -78,7 +82,11 @@ func (d *Document) Page(number int) (page *raster.Gray, err error) {
 		return nil, fmt.Errorf("there is no page %d: the file has %d", number, d.Pages)
 	}
 	defer explain(d.Format, &err)
-	return d.source.Decode(number - 1)
+	page, err = d.source.Decode(number - 1)
+	if err == nil && len(page.Pix) >= largePage {
+		runtime.GC() // the work on the page can then reuse the decoder's memory, and not add to it
+	}
+	return page, err
 }
 
 // Close frees what the decoder holds. It does not close the file.

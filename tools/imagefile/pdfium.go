@@ -25,6 +25,7 @@ var pdfiumPool = sync.OnceValues(func() (pdfium.Pool, error) {
 	}
 	const unlimited = -1
 	return webassembly.Init(webassembly.Config{
+		Context:       withReservedMemory(context.Background()),
 		MaxTotal:      unlimited,
 		RuntimeConfig: config,
 		FSConfig:      wazero.NewFSConfig(), // no folder is mounted: PDFium sees only the bytes that it is handed
