@@ -16,7 +16,10 @@ import (
 func (f Files) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
-		name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		if strings.HasSuffix(r.URL.Path, "/") {
+			name += "index.html"
+		}
 		content, ok := f[name]
 		if !ok {
 			http.NotFound(w, r)

@@ -30,14 +30,24 @@ async function keep(url) {
   return copy;
 }
 
+const ourCaches = async () => (await caches.keys()).filter((name) => name.startsWith(`ductus ${scope} `));
+
+/** @param {string} url */
+const decoderName = (url) => url.slice(scope.length).split("/heavy/")[1];
+
 worker.addEventListener("install", (event) => {
-  event.waitUntil(Promise.all([...kept.keys()].map(keep)));
+  event.waitUntil((async () => {
+    // The large decoders are kept once they have been used, and then in each later release too.
+    const earlier = await Promise.all((await ourCaches()).map(async (name) => (await caches.open(name)).keys()));
+    const used = new Set(earlier.flat().map(({ url }) => decoderName(url)));
+    await Promise.all([...kept.keys()].filter((url) => !decoderName(url) || used.has(decoderName(url))).map(keep));
+  })());
 });
 
 worker.addEventListener("activate", (event) => {
   event.waitUntil((async () => {
-    for (const name of await caches.keys()) {
-      if (name.startsWith(`ductus ${scope} `) && name !== cacheName) await caches.delete(name);
+    for (const name of await ourCaches()) {
+      if (name !== cacheName) await caches.delete(name);
     }
     await worker.clients.claim();
   })());

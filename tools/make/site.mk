@@ -8,7 +8,7 @@ BUILD_WASM := $(WASM) go build -ldflags '-s -w' $(COLD:%=-gcflags=%=-l)
 
 .PHONY: site site-decoders generate examples lint-js test-browser
 
-site:
+site: site-decoders
 	mkdir -p $(BUILT)
 	$(BUILD_WASM) -o $(BUILT)/main.wasm ./wasm/main
 	$(BUILD_WASM) -o $(BUILT)/full.wasm ./wasm/full

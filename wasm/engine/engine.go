@@ -54,6 +54,7 @@ type File struct {
 // Entry is a known page, as far as a search needs it.
 type Entry struct {
 	ID, Writer string
+	Model      string // the hash of the one that made the sample
 	Sample     []byte
 }
 
@@ -69,8 +70,6 @@ func Ops() map[string]Op {
 		"record":     record,
 		"redescribe": redescribe,
 		"ink":        ink,
-		"lines":      lines,
-		"layout":     layout,
 		"model":      inspect,
 		"identify":   withSamples(1, identify),
 	}

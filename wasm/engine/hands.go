@@ -38,6 +38,9 @@ func (j *Job) known() (*known, error) {
 		return nil, err
 	}
 	for _, entry := range entries {
+		if entry.Model != j.modelHash() {
+			continue
+		}
 		sample, err := gallery.DecodeSample(entry.Sample)
 		if err != nil {
 			return nil, err

@@ -11,11 +11,8 @@ import (
 	"github.com/ductus-project/ductus/wasm/job"
 )
 
-// The longer sides of pictures, in pixels.
-const (
-	previewSide = 1600
-	layoutSide  = 2400
-)
+// previewSide is the longer side of the editor's picture.
+const previewSide = 1600
 
 // Show attaches a picture that is only for the screen, and so is not worth compressing.
 func (j *Job) Show(picture image.Image) job.Picture {

@@ -18,7 +18,7 @@ var encoder = png.Encoder{CompressionLevel: png.BestSpeed}
 
 // exportLines attaches a page's lines as a file in the job's format.
 func exportLines(j *engine.Job) (any, error) {
-	picture, page, err := j.FindLines()
+	picture, page, err := findLines(j)
 	if err != nil {
 		return nil, err
 	}

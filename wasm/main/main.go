@@ -18,7 +18,7 @@ import (
 
 func main() {
 	if slices.Contains(os.Args, "worker") {
-		worker.Serve(&engine.Engine{Stages: catalog.Shipped(), Decoders: scan.Decoders{}, Ops: engine.Ops(), Partial: true})
+		worker.Serve(&engine.Engine{Stages: catalog.Hand(), Decoders: scan.Decoders{}, Ops: engine.Ops(), Partial: true})
 	} else if err := ui.Run(js.Global().Get("ductusPage")); err != nil {
 		panic(err)
 	}

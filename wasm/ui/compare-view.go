@@ -16,7 +16,8 @@ type CompareView struct {
 	questioned *page
 	candidates []*page // what the questioned page is chosen from, where a file has several
 	known      []*page
-	ownPeople  bool // the gallery joins the population
+	writer     string // of the known pages, if they came from the gallery
+	ownPeople  bool   // the gallery joins the population
 	failed     problems
 
 	result  *job.Comparison
@@ -50,7 +51,7 @@ func (c *CompareView) takeKnown(files []upload) {
 func (c *CompareView) example() {
 	c.load(func(k *task) ([]upload, error) { return k.example("b-3", "b-1", "b-2") }, func(pages []*page) {
 		release(slices.Concat(c.known, c.candidates)...)
-		c.questioned, c.candidates, c.known = pages[0], pages[:1:1], pages[1:]
+		c.questioned, c.candidates, c.known, c.writer = pages[0], pages[:1:1], pages[1:], ""
 	})
 }
 
@@ -71,6 +72,9 @@ func (c *CompareView) load(get func(*task) ([]upload, error), place func([]*page
 // takeWriter uses a gallery writer's pages as the known ones.
 func (c *CompareView) takeWriter(name string) {
 	entries := c.app.gallery.writer(name).pages
+	if len(entries) == 0 {
+		return
+	}
 	c.app.start("task.describing", func(k *task) error {
 		var pages []*page
 		for _, e := range entries {
@@ -83,7 +87,7 @@ func (c *CompareView) takeWriter(name string) {
 		pages = k.describeAll(pages, &c.failed)
 		k.apply(func() {
 			release(c.known...)
-			c.known = pages
+			c.known, c.writer = pages, name
 			c.judge()
 		})
 		return nil
@@ -93,6 +97,9 @@ func (c *CompareView) takeWriter(name string) {
 func (c *CompareView) remove(p *page) {
 	release(p)
 	c.known = slices.DeleteFunc(c.known, func(other *page) bool { return other == p })
+	if len(c.known) == 0 {
+		c.writer = ""
+	}
 	if c.questioned == p {
 		release(c.candidates...)
 		c.questioned, c.candidates = nil, nil
@@ -117,7 +124,7 @@ func (c *CompareView) judge() {
 	pages := append([]*page{c.questioned}, c.known...)
 	o := order{op: "compare", model: "hand", samples: samples(pages)}
 	if c.ownPeople {
-		o.gallery = c.app.gallery
+		o.gallery, o.args.Label.Writer = c.app.gallery, c.writer
 	}
 	c.judging = c.app.start("task.comparing", func(k *task) error {
 		var result job.Comparison
@@ -171,7 +178,7 @@ func (c *CompareView) population() string {
 }
 
 func (c *CompareView) why() {
-	report := &Report{app: c.app, verdict: c.verdict(), questioned: c.questioned, population: c.population(),
+	report := &Report{app: c.app, verdict: c.verdict(), questioned: c.questioned, writer: c.writer, population: c.population(),
 		figures: []fact{{t("report.log-ratio"), decimal(c.result.Log10LR, 2)}}}
 	for _, p := range c.known {
 		report.exhibits = append(report.exhibits, exhibit{p.name(), p.hash, p.file})

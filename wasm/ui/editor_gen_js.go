@@ -139,7 +139,7 @@ func (c *Editor) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					_ = vgparent
 					vgn = child(vgparent, "", "span", "")
 					translate(vgn, "editor.radius")
-					vgn = child(vgparent, "", "input", "type=range\nmin=4\nmax=80\n")
+					vgn = child(vgparent, "", "input", "id=radius\ntype=range\nmin=4\nmax=80\n")
 					property(vgn, "value", c.radius)
 					on(vgn, "input", func(event vugu.DOMEvent) { c.radius = slid(event) })
 				}

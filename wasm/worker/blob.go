@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"syscall/js"
+
+	"github.com/ductus-project/ductus/wasm/bridge"
 )
 
 // A blob reads a file a block at a time, so that a large one is never whole in memory.
@@ -39,13 +41,15 @@ func (b *blob) ReadAt(p []byte, offset int64) (int, error) {
 	return js.CopyBytesToGo(p, read), nil
 }
 
-// blobOf finds the browser's own object behind a file that open made.
+// blobOf gives a file as the browser's own object: the one behind it if open made it, else a copy.
 func blobOf(file *io.SectionReader) js.Value {
-	for {
-		outer, _, _ := file.Outer()
-		if b, ok := outer.(*blob); ok {
-			return b.file
-		}
-		file = outer.(*io.SectionReader)
+	outer, _, _ := file.Outer()
+	switch outer := outer.(type) {
+	case *blob:
+		return outer.file
+	case *io.SectionReader:
+		return blobOf(outer)
 	}
+	content, _ := io.ReadAll(file) // it is in memory
+	return js.Global().Get("Blob").New([]any{bridge.Array(content)})
 }

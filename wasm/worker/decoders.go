@@ -8,6 +8,7 @@ import (
 
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/core/scan/jp2"
 	"github.com/ductus-project/ductus/wasm/bridge"
 )
 
@@ -15,10 +16,14 @@ func (s services) addDecoders(decoders scan.Decoders) {
 	for _, format := range []scan.Format{scan.JPEG, scan.PNG} {
 		decoders[format] = scan.OnePage(func(file *io.SectionReader) (*raster.Gray, error) { return s.decode(file, format) })
 	}
-	for _, format := range []scan.Format{scan.PDF, scan.HEIC, scan.JPEG2000} {
+	for _, format := range []scan.Format{scan.PDF, scan.HEIC} {
 		decoders[format] = func(file *io.SectionReader) (scan.Source, error) { return s.openHeavy(file, format) }
 	}
+	decoders[scan.JPEG2000] = jp2.Through(decoders[scan.PDF])
 }
+
+// fewPixels is a picture that Go decodes before the browser would have begun, such as a word.
+const fewPixels = 40_000
 
 // decode prefers the browser's decoder. Go's takes what the browser cannot be trusted with, and names any damage.
 func (s services) decode(file *io.SectionReader, format scan.Format) (*raster.Gray, error) {
@@ -26,9 +31,11 @@ func (s services) decode(file *io.SectionReader, format scan.Format) (*raster.Gr
 	if err != nil {
 		return nil, err
 	}
-	pixels, err := bridge.Await(s.Call("decodeInBrowser", blobOf(file), string(format), int(header.Orientation)))
-	if err == nil && pixels.Truthy() {
-		return scan.Upright(grey(pixels), scan.Orientation(pixels.Get("orientation").Int())), nil
+	if header.W*header.H > fewPixels {
+		pixels, err := bridge.Await(s.Call("decodeInBrowser", blobOf(file), string(format), int(header.Orientation)))
+		if err == nil && pixels.Truthy() {
+			return scan.Upright(grey(pixels), scan.Orientation(pixels.Get("orientation").Int())), nil
+		}
 	}
 	doc, err := scan.Decoders(nil).Open(file, file.Size())
 	if err != nil {

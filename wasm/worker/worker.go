@@ -7,6 +7,8 @@ package worker
 import (
 	"errors"
 	"io"
+	"runtime"
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/ductus-project/ductus/wasm/bridge"
@@ -21,6 +23,12 @@ type services struct{ js.Value }
 func Serve(e *engine.Engine) {
 	s := services{js.Global().Get("ductusWorker")}
 	s.addDecoders(e.Decoders)
+
+	// Wasm memory is never given back, so garbage is collected early. The ballast
+	// keeps that from meaning many collections for each small picture.
+	debug.SetGCPercent(30)
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
 
 	var message js.Value
 	begin := js.FuncOf(func(_ js.Value, settle []js.Value) any {
@@ -96,7 +104,9 @@ func (s services) knownPages() (entries []engine.Entry, err error) {
 			return entries, err
 		}
 		for _, e := range bridge.List(some) {
-			entries = append(entries, engine.Entry{ID: e.Get("id").String(), Writer: e.Get("writer").String(), Sample: bridge.Bytes(e.Get("sample"))})
+			entries = append(entries, engine.Entry{
+				ID: e.Get("id").String(), Writer: e.Get("writer").String(), Model: e.Get("model").String(), Sample: bridge.Bytes(e.Get("sample")),
+			})
 		}
 	}
 }

@@ -88,7 +88,7 @@ export async function open({ gallery: given, models = {}, ...settings } = {}) {
       const pages = await Promise.all([describe(questioned, options), ...given.filter(isBlob).map((image) => describe(image, { signal: options.signal }))]);
       const samples = pages.map((page) => page.sample);
       const result = await ask(questioned, options, { op: "compare", model: "hand", files: [], samples, gallery: options.population ? gallery : undefined });
-      delete result.closest;
+      for (const key of ["closest", "similarity", "own"]) delete result[key];
       return result;
     },
 

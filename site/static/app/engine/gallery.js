@@ -45,7 +45,8 @@ export class Gallery extends EventTarget {
     for (const id of before.keys()) this.entries.delete(id);
     for (const entry of found) this.entries.set(entry.id, entry);
     // A note or an export changes nothing that a search depends on.
-    const same = (/** @type {Entry} */ entry, old = before.get(entry.id)) => old?.writer === entry.writer && old.described === entry.described;
+    const same = (/** @type {Entry} */ entry, old = before.get(entry.id)) =>
+      old?.writer === entry.writer && old.described === entry.described && old.model === entry.model;
     if (found.length !== before.size || !found.every((entry) => same(entry))) this.revision = ++revisions;
     this.dispatchEvent(new Event("change"));
   }

@@ -16,8 +16,8 @@ import { workerScript } from "./files.js";
 
 /** @typedef {{ worker?: Worker, task?: Task }} Slot */
 
-/** Wasm memory never shrinks, so a worker past this size is not kept for the next page. */
-const retireAt = 300 * 2 ** 20;
+/** Wasm memory never shrinks, so a worker that one page made this much larger is not kept for the next. */
+const retireAt = 250 * 2 ** 20;
 
 export class Pool {
   /** @type {Task[]} */
@@ -78,6 +78,7 @@ export class Pool {
    */
   #start(slot, script) {
     const worker = new Worker(script);
+    let memory = 0;
     worker.onerror = (event) => {
       event.preventDefault();
       if (slot.worker === worker) this.#end(slot, new Failure("crashed", `the worker stopped: ${event.message}`));
@@ -94,7 +95,8 @@ export class Pool {
       }
       if (data.error) slot.task?.reject(new Failure(data.error.code, data.error.message));
       else slot.task?.resolve(data);
-      const outgrown = data.memory > retireAt && slot.task?.job.files.length;
+      const outgrown = data.memory - memory > retireAt && slot.task?.job.files.length;
+      memory = data.memory;
       slot.task = undefined;
       if (outgrown || data.error?.code === "crashed") this.#end(slot);
       this.#dispatch(script);

@@ -101,7 +101,7 @@ export class Session {
           return new URL("../heavy/decoders.js", import.meta.url).href;
         case "gallery":
           entries ??= gallery?.inOrder();
-          return entries?.slice(request.from, request.from + helping).map(({ id, writer, sample }) => ({ id, writer, sample }));
+          return entries?.slice(request.from, request.from + helping).map(({ id, writer, model, sample }) => ({ id, writer, model, sample }));
         case "take":
           return void (await take?.(request.part));
       }
@@ -124,8 +124,10 @@ export class Session {
       await Promise.all(Array.from({ length: this.workers }, async () => {
         for (let entry; (entry = stale.pop()); ) {
           const ink = new Blob([(await gallery.record(entry.id)).ink]);
-          const { value, attachments } = await this.run({ op: "redescribe", model, files: [ink] }, signal);
-          await gallery.redescribe(entry, { model: hash, sample: attachments[value] });
+          // A page in which this model finds no writing stays in the gallery, and out of the search.
+          const reply = await this.run({ op: "redescribe", model, files: [ink] }, signal)
+            .catch((error) => (error.code === "no-writing" ? undefined : Promise.reject(error)));
+          if (reply) await gallery.redescribe(entry, { model: hash, sample: reply.attachments[reply.value] });
         }
       }));
     })();

@@ -29,7 +29,7 @@ const services = {
   /** @type {(file: Blob, start: number, end: number) => Uint8Array | undefined} nothing if the file has gone */
   read(file, start, end) {
     try {
-      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
+      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(start === 0 && end >= file.size ? file : file.slice(start, end)));
     } catch {
       return undefined;
     }
@@ -47,6 +47,9 @@ const services = {
 
 /** @type {Map<string, { run: (job: Job) => Promise<Reply>, memory: WebAssembly.Memory }>} */
 const modules = new Map();
+
+/** The jobs of wasm/extra. Knowing them spares a page that only reads words from fetching both modules. */
+const onlyInFull = new Set(["read", "lines", "layout", "export", "pack", "unpack"]);
 
 /** @param {unknown} cause */
 function crashed(cause) {
@@ -71,7 +74,9 @@ async function start(name) {
 
 self.addEventListener("message", async (/** @type {MessageEvent<Job>} */ { data: job }) => {
   const runIn = async (/** @type {string} */ name) => (modules.get(name) ?? (await start(name))).run(job);
-  const reply = await runIn("main")
+  // Once the full module is there it takes all pages, so that their memory is taken once. Searches stay with their index.
+  const first = onlyInFull.has(job.op) || (modules.has("full") && job.files.length) ? "full" : "main";
+  const reply = await runIn(first)
     .catch((error) => (error.code === "module" ? runIn("full") : Promise.reject(error)))
     .catch(({ code, message }) => ({ error: { code: typeof code === "string" ? code : "crashed", message }, attachments: [] }));
   const memory = [...modules.values()].reduce((sum, { memory }) => sum + memory.buffer.byteLength, 0);

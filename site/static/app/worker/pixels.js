@@ -18,13 +18,15 @@
  * @returns {Promise<Pixels | undefined>} nothing if Go must decode the file
  */
 async function decodeInBrowser(file, format, orientation) {
-  if (format === "JPEG" && "ImageDecoder" in self) {
-    const decoder = new ImageDecoder({ data: await file.arrayBuffer(), type: "image/jpeg", colorSpaceConversion: "none" });
+  if ("ImageDecoder" in self) {
+    const data = await file.arrayBuffer();
+    const decoder = new ImageDecoder({ data, transfer: [data], type: `image/${format.toLowerCase()}`, colorSpaceConversion: "none" });
     const { image, complete } = await decoder.decode().finally(() => decoder.close());
     try {
       if (!complete) return undefined;
       if (image.format?.startsWith("I4")) return await lumaPlane(image, orientation);
-      if (orientation <= 1 && (await canvasIsTrue())) return throughCanvas(image, image.displayWidth, image.displayHeight);
+      // Browsers differ on whether other frames are upright already.
+      if (orientation <= 1 && (await canvasIsTrue())) return await fromFrame(image);
     } finally {
       image.close();
     }
@@ -33,10 +35,21 @@ async function decodeInBrowser(file, format, orientation) {
   if ((format === "PNG" && orientation > 1) || !(await canvasIsTrue())) return undefined;
   const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" });
   try {
-    return throughCanvas(bitmap, bitmap.width, bitmap.height);
+    return await throughCanvas(bitmap, bitmap.width, bitmap.height);
   } finally {
     bitmap.close();
   }
+}
+
+let scratch = new Uint8Array();
+
+/**
+ * Go copies each page at once, so one buffer serves them all. Fresh memory is slow, and waits long to be collected.
+ * @param {number} size
+ */
+function borrow(size) {
+  if (scratch.length < size) scratch = new Uint8Array(size);
+  return scratch.subarray(0, size);
 }
 
 /**
@@ -47,33 +60,71 @@ async function decodeInBrowser(file, format, orientation) {
  */
 async function lumaPlane(frame, orientation) {
   const { width, height } = /** @type {DOMRectReadOnly} */ (frame.visibleRect);
-  const planes = new Uint8Array(frame.allocationSize());
+  const planes = borrow(frame.allocationSize());
   await frame.copyTo(planes);
   return { width, height, orientation, grey: planes.subarray(0, width * height) };
 }
 
+/** @param {number} width */
+const stripRows = (width) => Math.ceil(2 ** 18 / width);
+
 /**
- * Reads an image back a strip at a time, on white paper.
+ * Makes a grey page of four bytes a pixel, a strip at a time. The weights are those of Go's image/color.
+ * @param {number} width
+ * @param {number} height
+ * @param {boolean} blueFirst
+ * @param {(top: number, rows: number) => Promise<ArrayBuffer>} strip
+ * @returns {Promise<Pixels>}
+ */
+async function greyOf(width, height, blueFirst, strip) {
+  const grey = borrow(width * height);
+  for (let top = 0; top < height; top += stripRows(width)) {
+    const rows = Math.min(stripRows(width), height - top);
+    weigh(grey.subarray(top * width), new Uint32Array(await strip(top, rows), 0, rows * width), blueFirst);
+  }
+  return { width, height, orientation: 1, grey };
+}
+
+/**
+ * @param {Uint8Array} grey
+ * @param {Uint32Array} colours
+ * @param {boolean} blueFirst
+ */
+function weigh(grey, colours, blueFirst) {
+  const [first, third] = blueFirst ? [7471, 19595] : [19595, 7471];
+  for (let i = 0; i < colours.length; i++) {
+    const colour = colours[i] | 0;
+    grey[i] = (first * (colour & 255) + 38470 * ((colour >> 8) & 255) + third * ((colour >> 16) & 255) + 32768) >> 16;
+  }
+}
+
+/** @param {VideoFrame} frame */
+function fromFrame(frame) {
+  const { displayWidth: width, displayHeight: height, format } = frame;
+  if (format !== "RGBX" && format !== "BGRX") return throughCanvas(frame, width, height);
+  const strip = new ArrayBuffer(4 * width * stripRows(width));
+  return greyOf(width, height, format === "BGRX", async (y, rows) => {
+    await frame.copyTo(strip, { rect: { x: 0, y, width, height: rows } });
+    return strip;
+  });
+}
+
+/**
+ * Lays an image on white paper, and reads it back.
  * @param {CanvasImageSource} image
  * @param {number} width
  * @param {number} height
- * @returns {Pixels}
  */
 function throughCanvas(image, width, height) {
-  const grey = new Uint8Array(width * height);
-  const rows = Math.min(height, Math.ceil(2 ** 20 / width));
-  const context = whiteCanvas(width, rows);
-  for (let top = 0; top < height; top += rows) {
+  const context = whiteCanvas(width, stripRows(width));
+  return greyOf(width, height, false, async (top, rows) => {
     context.fillRect(0, 0, width, rows);
     context.drawImage(image, 0, -top);
-    const { data } = context.getImageData(0, 0, width, Math.min(rows, height - top));
+    const { data } = context.getImageData(0, 0, width, rows);
     // A canvas that is too wide for the browser reads as transparent.
     if (data[3] !== 255) throw new Error("the canvas is too large");
-    for (let from = 0, to = top * width; from < data.length; from += 4, to++) {
-      grey[to] = (19595 * data[from] + 38470 * data[from + 1] + 7471 * data[from + 2] + 32768) >> 16;
-    }
-  }
-  return { width, height, orientation: 1, grey };
+    return data.buffer;
+  });
 }
 
 /**

@@ -1,13 +1,16 @@
-package engine
+package extra
 
 import (
 	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/wasm/engine"
 	"github.com/ductus-project/ductus/wasm/job"
 )
 
-// FindLines returns the job's page and its lines.
-func (j *Job) FindLines() (*raster.Gray, line.Page, error) {
+// layoutSide is the longer side of the picture that lines are shown on.
+const layoutSide = 2400
+
+func findLines(j *engine.Job) (*raster.Gray, line.Page, error) {
 	m, err := j.LoadModel()
 	if err != nil {
 		return nil, line.Page{}, err
@@ -24,13 +27,13 @@ func (j *Job) FindLines() (*raster.Gray, line.Page, error) {
 	return picture, page, err
 }
 
-func lines(j *Job) (any, error) {
-	_, page, err := j.FindLines()
+func lines(j *engine.Job) (any, error) {
+	_, page, err := findLines(j)
 	return page, err
 }
 
-func layout(j *Job) (any, error) {
-	picture, page, err := j.FindLines()
+func layout(j *engine.Job) (any, error) {
+	picture, page, err := findLines(j)
 	if err != nil {
 		return nil, err
 	}
