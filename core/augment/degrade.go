@@ -9,7 +9,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
 )
 
@@ -40,22 +39,4 @@ func Photograph(page *raster.Gray, rng *rand.Rand) *raster.Gray {
 		copy(g.Row(y), grey.Pix[y*grey.Stride:])
 	}
 	return g
-}
-
-// Pen grows the ink by a number of pixels on every side, as a broader pen
-// would, or shrinks it if the number is negative. The brush is a disc.
-func Pen(page *raster.Gray, grow int) *raster.Gray {
-	pick, radius := kernel.Darker, max(grow, -grow)
-	if grow < 0 {
-		pick = kernel.Lighter
-	}
-	out, padded := page.Clone(), page.Crop(page.Bounds().Inset(-radius))
-	for dy := -radius; dy <= radius; dy++ {
-		for dx := -radius; dx <= radius; dx++ {
-			for y := 0; y < out.H && dx*dx+dy*dy <= radius*radius; y++ {
-				pick(out.Row(y), out.Row(y), padded.Row(y + radius + dy)[radius+dx:])
-			}
-		}
-	}
-	return out
 }

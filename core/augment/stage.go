@@ -34,14 +34,11 @@ func (s *vary) Alter(page stage.Image, n int, rng *rand.Rand) stage.Image {
 	page = page.Cropped(image.Rect(0, top, page.W, min(page.H, top+largest)))
 	// Each copy takes its pen from its own part of the range.
 	grow := -s.Finer + (s.Finer+s.Broader)*(float64(n-1)+rng.Float64())/float64(s.Count)
-	// Strokes that merge under a broad pen make writing measure larger, and so be scaled smaller.
-	size := math.Exp(s.Size*rng.NormFloat64() - 0.08*grow)
+	// Strokes that merge under a broad pen make writing measure larger, and so be scaled a little smaller.
+	size := math.Exp(s.Size*rng.NormFloat64() - 0.04*grow)
 	slope := s.Slope * rng.NormFloat64() * math.Pi / 180
 	turned := shear(shear(page.Gray, -slope).Transpose(), slope).Transpose()
-	// A blurred edge crosses each grey level at its own distance from the true one.
-	sigma := 0.6 + 0.4*math.Abs(grow)
-	level := raster.Paper * (1 + math.Erf(0.85*grow/sigma/math.Sqrt2)) / 2
-	return page.With(turned.Scale(size).Blur(sigma).Threshold(uint8(level)))
+	return page.With(turned.Grow(grow).Scale(size).Threshold(raster.Paper / 2))
 }
 
 // shear moves each row to the right by slope times its distance below the middle, in whole pixels.

@@ -52,11 +52,7 @@ func (r *Recogniser) NewIndex(known []Known) (*Index, error) {
 		kernel.AddScaled(x.vectors.Row(i), x.mean, -1)
 		kernel.Normalise(x.vectors.Row(i))
 	}
-	gram := kernel.MatMulT(x.vectors, x.vectors)
-	for i := range known {
-		gram.Row(i)[i]++
-	}
-	x.inverse = kernel.Inverse(gram)
+	x.inverse = kernel.RidgeInverse(kernel.MatMulT(x.vectors, x.vectors), 1)
 	return x, nil
 }
 

@@ -119,7 +119,9 @@ func TestInverseUndoesAProduct(t *testing.T) {
 		identity.Row(i)[i] = 1
 	}
 	m := TMatMul(x, x)
-	assertNear(t, "Inverse", MatMul(m, Inverse(m)).Data, identity.Data)
+	inverse := RidgeInverse(m, 2)
+	AddScaled(m.Data, identity.Data, 2)
+	assertNear(t, "RidgeInverse", MatMul(m, inverse).Data, identity.Data)
 }
 
 func TestProductsMatchTheDefinition(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 // Fit starts from plain VLAD, with whitened descriptors and k-means centres, and
 // trains all of it so that two excerpts of one label lie nearer to each other than
 // to those of similar labels.
-func (s *pooling) Fit(data *stage.Data) error {
+func (s *Pooling) Fit(data *stage.Data) error {
 	const sampled, widest = 80_000, 160
 	sample, err := data.SampleRows(sampled)
 	if err != nil {
@@ -50,7 +50,7 @@ func (s *pooling) Fit(data *stage.Data) error {
 }
 
 // start returns the net that does plain VLAD on x, whose columns are principal components.
-func (s *pooling) start(x kernel.Matrix, rng *rand.Rand) *net {
+func (s *Pooling) start(x kernel.Matrix, rng *rand.Rand) *net {
 	out := min(s.Dimensions, x.Cols)
 	n := &net{
 		Direct: kernel.NewMatrix(x.Cols, out), DirectBias: kernel.NewMatrix(1, out),
@@ -77,7 +77,7 @@ func (s *pooling) start(x kernel.Matrix, rng *rand.Rand) *net {
 	return n
 }
 
-func (s *pooling) train(n *net, pages examples, data *stage.Data) {
+func (s *Pooling) train(n *net, pages examples, data *stage.Data) {
 	const warmUp, firstMemory, secondMemory = 20, 0.9, 0.99
 	labels := min(s.Labels, len(pages.byLabel))
 	rivals, batch := pages.rivals(n, labels*3/2, 3*s.Points), make([]excerpt, 2*labels)
@@ -90,7 +90,7 @@ func (s *pooling) train(n *net, pages examples, data *stage.Data) {
 		for i, place := range data.Rand.Perm(len(group))[:labels] {
 			pages.drawPair(batch[2*i].x, batch[2*i+1].x, group[place], s.Same, data.Rand)
 		}
-		_, gradient := n.gradient(batch, float32(s.Temperature), data.Jobs)
+		_, gradient := n.gradient(batch, float32(s.Temperature), float32(s.Ridge), data.Jobs)
 		rate := s.Rate * min(1, step/warmUp) * (1 - (step-1)/float64(s.Steps)) * math.Sqrt(1-math.Pow(secondMemory, step)) / (1 - math.Pow(firstMemory, step))
 		for i, m := range n.matrices() {
 			rates := kernel.AdamRates{Gradient: 1, First: firstMemory, Second: secondMemory, Step: float32(rate)}
@@ -105,7 +105,7 @@ func (s *pooling) train(n *net, pages examples, data *stage.Data) {
 
 // gradient returns the loss of a batch and its gradient by the weights. The batch
 // is cut into a fixed number of shards, so the result does not depend on jobs.
-func (n *net) gradient(batch []excerpt, temperature float32, jobs int) (float64, *net) {
+func (n *net) gradient(batch []excerpt, temperature, ridge float32, jobs int) (float64, *net) {
 	const shards = 8
 	vectors := make([][]float32, len(batch))
 	_ = parallel.For(len(batch), jobs, func(i int) error {
@@ -113,7 +113,7 @@ func (n *net) gradient(batch []excerpt, temperature float32, jobs int) (float64,
 		vectors[i] = batch[i].vector
 		return nil
 	})
-	loss, byVector := contrast(kernel.Stack(vectors), temperature)
+	loss, byVector := contrast(kernel.Stack(vectors), temperature, ridge)
 	var parts [shards]*net
 	_ = parallel.For(shards, jobs, func(shard int) error {
 		var scratch pass

@@ -1,6 +1,8 @@
 package netvlad
 
 import (
+	"math"
+
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/nn/fit"
 )
@@ -10,16 +12,14 @@ type excerpt struct {
 	x kernel.Matrix
 	pass
 	*pooled
-	vector, slopes []float32
-	length         float32 // of vector before it was scaled
+	encoding
 }
 
 func (n *net) describe(e *excerpt) {
 	n.forward(&e.pass, e.x)
 	e.pooled = n.newPooled()
 	e.add(&e.pass)
-	e.vector, e.slopes = compress(n.residuals(e.pooled))
-	e.length = kernel.Normalise(e.vector)
+	e.encoding = n.encode(e.pooled)
 }
 
 // throughUnit turns the gradient by a unit vector into that by the vector of the given length that was scaled to it.
@@ -29,24 +29,37 @@ func throughUnit(gradient, unit []float32, length float32) {
 }
 
 // contrast returns the loss of telling each vector's partner from all the others,
-// and its gradient by each vector. Rows 2i and 2i+1 are partners. The vectors are
-// first centred, as a search centres them on its gallery.
-func contrast(vectors kernel.Matrix, temperature float32) (loss float64, gradient kernel.Matrix) {
+// and its gradient by each vector. Rows 2i and 2i+1 are partners.
+//
+// Pairs are scored as a search scores them: centred, and by their correlation once
+// all the other vectors have explained what they can. Plain cosines would reward
+// the few strong traits that a search discounts, at the cost of the many weak ones.
+func contrast(vectors kernel.Matrix, temperature, ridge float32) (loss float64, gradient kernel.Matrix) {
 	const itself = -1e4
+	n := vectors.Rows
 	vectors.Centre()
-	lengths := make([]float32, vectors.Rows)
+	lengths := make([]float32, n)
 	for i := range lengths {
 		lengths[i] = kernel.Normalise(vectors.Row(i))
 	}
-	logits, byLogit := kernel.MatMulT(vectors, vectors), kernel.NewMatrix(vectors.Rows, vectors.Rows)
-	kernel.Scale(logits.Data, 1/temperature)
-	for i := range vectors.Rows {
-		logits.Row(i)[i] = itself
-		loss += fit.CrossEntropy(byLogit.Row(i), logits.Row(i), i^1) / float64(vectors.Rows)
+	inverse := kernel.RidgeInverse(kernel.MatMulT(vectors, vectors), ridge)
+	scores, byScore, logits := kernel.PartialCorrelations(inverse), kernel.NewMatrix(n, n), make([]float32, n)
+	for i := range n {
+		copy(logits, scores.Row(i))
+		kernel.Scale(logits, 1/temperature)
+		logits[i] = itself
+		loss += fit.CrossEntropy(byScore.Row(i), logits, i^1) / float64(n)
 	}
-	kernel.AddScaled(byLogit.Data, byLogit.T().Data, 1)
-	kernel.Scale(byLogit.Data, 1/(temperature*float32(vectors.Rows)))
-	gradient = kernel.MatMul(byLogit, vectors)
+	kernel.AddScaled(byScore.Data, byScore.T().Data, 1)
+	kernel.Scale(byScore.Data, 1/(temperature*float32(n)))
+	downInverse := kernel.NewMatrix(n, n) // minus the gradient by the inverse, plus its transpose
+	for i := range n {
+		for j, g := range byScore.Row(i) {
+			downInverse.Row(i)[j] = g / float32(math.Sqrt(float64(inverse.Row(i)[i]*inverse.Row(j)[j])))
+		}
+		downInverse.Row(i)[i] = kernel.Dot(byScore.Row(i), scores.Row(i)) / inverse.Row(i)[i]
+	}
+	gradient = kernel.MatMul(kernel.MatMul(kernel.MatMul(inverse, downInverse), inverse), vectors)
 	for i, length := range lengths {
 		throughUnit(gradient.Row(i), vectors.Row(i), length)
 	}
@@ -58,11 +71,13 @@ func contrast(vectors kernel.Matrix, temperature float32) (loss float64, gradien
 // vector. It uses scratch, and spoils byVector.
 func (n *net) backward(g *net, e *excerpt, byVector []float32, scratch *pass) {
 	throughUnit(byVector, e.vector, e.length)
-	for i, slope := range e.slopes {
-		byVector[i] *= slope * e.gain()
-	}
 	bySum, offsets := kernel.Matrix{Rows: n.Centres.Rows, Cols: n.Centres.Cols, Data: byVector}, kernel.NewMatrix(1, n.Centres.Rows)
 	for k, count := range e.counts {
+		row, gain := bySum.Row(k), e.gain()
+		throughUnit(row, e.cells.Row(k), e.divisors[k])
+		for i, f := range e.factors[k*len(row):][:len(row)] {
+			row[i] *= gain * f * (1 + knee*f*f*f*f) / 2 // the slope of x·(x²+knee)^-¼
+		}
 		kernel.AddScaled(g.Centres.Row(k), bySum.Row(k), -count)
 		offsets.Data[k] = -kernel.Dot(bySum.Row(k), n.Centres.Row(k))
 	}

@@ -5,6 +5,7 @@ package netvlad
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 )
@@ -71,30 +72,50 @@ func (s *pooled) add(p *pass) {
 	s.points += p.shares.Rows
 }
 
-// gain scales the sums so that a centre with its even part of the points counts as one.
-func (s *pooled) gain() float32 { return float32(len(s.counts)) / float32(s.points) }
-
-// residuals returns the scaled sums of differences from the centres, end to end.
-func (n *net) residuals(s *pooled) []float32 {
-	r := kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols)
-	for k, count := range s.counts {
-		kernel.AddScaled(r.Row(k), s.sums.Row(k), s.gain())
-		kernel.AddScaled(r.Row(k), n.Centres.Row(k), -count*s.gain())
-	}
-	return r.Data
+func (s *pooled) join(other *pooled) {
+	kernel.AddScaled(s.sums.Data, other.sums.Data, 1)
+	kernel.AddScaled(s.counts, other.counts, 1)
+	s.points += other.points
 }
 
-// knee is the square of the size below which compress is linear, so that it has a slope at 0.
-const knee = 1e-3
+// gain scales the sums so that a centre with its even part of the points counts as one.
+func (s *pooled) gain() float32 { return float32(len(s.counts)) / float32(max(s.points, 1)) }
 
-// compress returns the signed square root of each value, which stops one
-// frequent shape from ruling the vector, and the slope of that function there.
-func compress(v []float32) (roots, slopes []float32) {
-	roots, slopes = make([]float32, len(v)), make([]float32, len(v))
-	for i, x := range v {
-		square := x*x + knee
-		factor := 1 / float32(math.Sqrt(math.Sqrt(float64(square))))
-		roots[i], slopes[i] = x*factor, factor*(x*x/2+knee)/square
+// encoding is a page's vector, with what is needed to follow it back to the sums.
+type encoding struct {
+	vector   []float32
+	cells    kernel.Matrix // vector before it was scaled to length 1, one row a centre
+	length   float32       // of cells
+	divisors []float32     // what each row of cells was divided by
+	factors  []float32     // what the root multiplied each residual by
+}
+
+// knee is the square of the size below which the root is a straight line, so that it has a slope at 0.
+const knee = 3e-4
+
+// encode takes the differences of the sums from their centres, then their signed
+// square roots, and gives each centre the same length. Both steps stop shapes that
+// are frequent in this text from ruling the vector.
+func (n *net) encode(s *pooled) encoding {
+	const faint = 0.05 // a centre that no point is near stays short
+	e := encoding{cells: kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols), factors: make([]float32, len(n.Centres.Data))}
+	for k, count := range s.counts {
+		cell, factors := e.cells.Row(k), e.factors[k*n.Centres.Cols:][:n.Centres.Cols]
+		kernel.AddScaled(cell, s.sums.Row(k), s.gain())
+		kernel.AddScaled(cell, n.Centres.Row(k), -count*s.gain())
+		for i, x := range cell {
+			factors[i] = x*x + knee
+		}
+		kernel.SignedRoot(factors)
+		kernel.SignedRoot(factors)
+		for i, root := range factors {
+			factors[i] = 1 / root
+			cell[i] *= factors[i]
+		}
+		e.divisors = append(e.divisors, float32(math.Sqrt(float64(kernel.Dot(cell, cell))+faint*faint)))
+		kernel.Scale(cell, 1/e.divisors[k])
 	}
-	return roots, slopes
+	e.vector = slices.Clone(e.cells.Data)
+	e.length = kernel.Normalise(e.vector)
+	return e
 }

@@ -1,11 +1,15 @@
 package netvlad
 
 import (
+	"slices"
+
 	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/parallel"
 	"github.com/ductus-project/ductus/core/stage"
 )
 
-type pooling struct {
+// Pooling is the stage. It pools descriptors into a unit vector of Centres × Dimensions values.
+type Pooling struct {
 	Dimensions  int     `param:"dimensions" range:"2,512"`
 	Centres     int     `param:"centres" range:"1,1024"`
 	Hidden      int     `param:"hidden" range:"0,1024"`
@@ -24,13 +28,17 @@ type pooling struct {
 	net     net
 }
 
-// Stage pools descriptors into a unit vector of centres × dimensions values.
+// Stage defines Pooling.
 func Stage() stage.Definition {
-	return stage.Define("netvlad", "Pools descriptors by VLAD, with a projection and centres that are trained to tell the labels apart.",
-		&pooling{Dimensions: 64, Centres: 64, Steps: 400, Rate: 0.001, Temperature: 0.07, Sharpness: 15, Labels: 48, Points: 400, Whiten: 0.7})
+	return stage.Define("netvlad", "Pools descriptors by VLAD, with a projection and centres that are trained to tell the labels apart.", defaults())
 }
 
-func (s *pooling) Check() error {
+func defaults() *Pooling {
+	return &Pooling{Dimensions: 64, Centres: 128, Steps: 200, Rate: 0.001, Temperature: 0.012, Ridge: 1, Sharpness: 35, Labels: 48, Points: 400, Whiten: 0.7}
+}
+
+// Check implements stage.Checker.
+func (s *Pooling) Check() error {
 	matrices := s.net.matrices()
 	if len(s.Weights) != len(matrices) || s.Mean.Rows != 1 {
 		return stage.ErrWeights
@@ -45,30 +53,57 @@ func (s *pooling) Check() error {
 	return nil
 }
 
-func (s *pooling) Apply(d stage.Descriptors) (stage.Vector, error) {
+// Apply returns the vector of a set of descriptors.
+func (s *Pooling) Apply(d stage.Descriptors) (stage.Vector, error) {
 	if err := stage.CheckLength(d.Cols, s.Mean.Cols); err != nil {
 		return nil, err
 	}
 	sums := s.net.newPooled()
-	s.each(d.Matrix, sums.add)
-	vector, _ := compress(s.net.residuals(sums))
-	kernel.Normalise(vector)
-	return vector, nil
+	s.each(d.Matrix, allRows(d.Rows), sums.add)
+	return s.net.encode(sums).vector, nil
 }
 
-// each runs the net on the descriptors in batches that stay in cache.
-func (s *pooling) each(descriptors kernel.Matrix, visit func(*pass)) {
-	const batch = 128
+// Evidence shares out among the descriptors the dot product of their vector with
+// a direction: the parts add up to it exactly. It also returns the projected
+// descriptors, one unit vector a row.
+func (s *Pooling) Evidence(d kernel.Matrix, direction []float32) (parts []float32, projected kernel.Matrix) {
+	sums, n := s.net.newPooled(), &s.net
+	s.each(d, allRows(d.Rows), sums.add)
+	// Each value of the vector is a sum over the descriptors, times a factor that is known by now.
+	e, weights, offsets := n.encode(sums), kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols), kernel.NewMatrix(1, n.Centres.Rows)
+	for i, factor := range e.factors {
+		weights.Data[i] = direction[i] * factor * sums.gain() / (e.divisors[i/weights.Cols] * e.length)
+	}
+	for k := range offsets.Data {
+		offsets.Data[k] = -kernel.Dot(weights.Row(k), n.Centres.Row(k))
+	}
+	weights, projected = weights.T(), kernel.Matrix{Rows: d.Rows, Cols: n.Centres.Cols}
+	var byCentre kernel.Matrix
+	s.each(d, allRows(d.Rows), func(p *pass) {
+		affine(&byCentre, p.y, weights, offsets)
+		for i := range p.y.Rows {
+			parts = append(parts, kernel.Dot(p.shares.Row(i), byCentre.Row(i)))
+		}
+		projected.Data = append(projected.Data, p.y.Data...)
+	})
+	return parts, projected
+}
+
+// each runs the net on some rows of the descriptors, in batches that stay in cache.
+func (s *Pooling) each(descriptors kernel.Matrix, rows []int, visit func(*pass)) {
+	const batchSize = 128
 	var p pass
-	buffer := kernel.NewMatrix(batch, descriptors.Cols)
-	for lo := 0; lo < descriptors.Rows; lo += batch {
-		x := buffer.Slice(0, min(batch, descriptors.Rows-lo))
-		copy(x.Data, descriptors.Data[lo*x.Cols:])
-		// Folding the mean into a bias would magnify the rounding of int8 weights.
-		for i := range x.Rows {
+	buffer := kernel.NewMatrix(batchSize, descriptors.Cols)
+	for batch := range slices.Chunk(rows, batchSize) {
+		x := buffer.Slice(0, len(batch))
+		for i, row := range batch {
+			// Folding the mean into a bias would magnify the rounding of int8 weights.
+			copy(x.Row(i), descriptors.Row(row))
 			kernel.AddScaled(x.Row(i), s.Mean.Data, -1)
 		}
 		s.net.forward(&p, x)
 		visit(&p)
 	}
 }
+
+func allRows(n int) []int { return slices.Collect(parallel.Count(n)) }

@@ -63,6 +63,9 @@ func toSpacing(page stage.Image, runs []raster.Run, wanted float64) (stage.Image
 	if spacing == 0 {
 		return page, stage.ErrNoWriting
 	}
+	// Under a broad pen the nearest strokes merge, which makes the rest seem further apart.
+	const ordinaryPen, mostMerging = 0.2, 0.2 // shares of the spacing
+	spacing -= min(2*max(0, StrokeWidth(runs)-ordinaryPen*spacing), mostMerging*spacing)
 	box := raster.RunBounds(runs).Inset(-int(spacing / 2)).Intersect(page.Bounds())
 	if area(box) < area(page.Bounds())*7/8 {
 		page = page.Cropped(box)

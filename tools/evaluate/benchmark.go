@@ -109,7 +109,7 @@ func photo(name string, pages []corpus.Page) (Test, error) {
 
 func pen(name string, pages []corpus.Page) (Test, error) {
 	return Split(name, texts(pages, 1), altered(texts(pages, 2), name, func(page *raster.Gray, i int) *raster.Gray {
-		return augment.Pen(page, [2]int{2, -1}[i%2])
+		return page.Grow([2]float64{2, -1}[i%2])
 	}))
 }
 

@@ -1,0 +1,32 @@
+package raster
+
+import (
+	"math"
+
+	"github.com/ductus-project/ductus/core/kernel"
+)
+
+// Grow thickens the ink by a number of pixels on every side, with a round brush,
+// or thins it if the number is negative. A fraction of a pixel needs a binary image.
+func (g *Gray) Grow(pixels float64) *Gray {
+	const negligible, sigma = 0.15, 0.7
+	whole := int(math.Round(pixels))
+	pick, radius := kernel.Darker, max(whole, -whole)
+	if whole < 0 {
+		pick = kernel.Lighter
+	}
+	out, padded := g.Clone(), g.Crop(g.Bounds().Inset(-radius))
+	for y := range out.H {
+		for dy := -radius; dy <= radius; dy++ {
+			reach := int(math.Sqrt(float64(radius*radius - dy*dy)))
+			for dx := -reach; dx <= reach; dx++ {
+				pick(out.Row(y), out.Row(y), padded.Row(y + radius + dy)[radius+dx:])
+			}
+		}
+	}
+	if rest := pixels - float64(whole); math.Abs(rest) > negligible {
+		// A blurred edge crosses each grey level at its own distance from the true one.
+		out = out.Blur(sigma).Threshold(uint8(Paper * (1 + math.Erf(rest/sigma/math.Sqrt2)) / 2))
+	}
+	return out
+}
