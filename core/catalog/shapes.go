@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"github.com/ductus-project/ductus/core/align"
-	"github.com/ductus-project/ductus/core/augment"
 	"github.com/ductus-project/ductus/core/classify"
 	"github.com/ductus-project/ductus/core/feature"
 	"github.com/ductus-project/ductus/core/prepare"
@@ -15,7 +14,6 @@ func shapes() []stage.Definition {
 	return []stage.Definition{
 		prepare.FrameStage(),
 		prepare.BlurStage(),
-		augment.JitterStage(),
 		align.LandmarksStage(),
 		align.Stage(),
 		feature.OneSideStage(),

@@ -3,6 +3,8 @@ package feature
 import (
 	"errors"
 	"math"
+	"math/cmplx"
+	"math/rand/v2"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
@@ -73,7 +75,7 @@ func unitBank(filters kernel.Matrix) kernel.Matrix {
 }
 
 // samplePatches draws squares that are not flat from the training images, each less its mean.
-func samplePatches(data *stage.Data, size int) (kernel.Matrix, error) {
+func samplePatches(data *stage.Data, size int, augment bool) (kernel.Matrix, error) {
 	if size%2 == 0 {
 		return kernel.Matrix{}, errors.New("the size of a filter must be odd")
 	}
@@ -90,9 +92,14 @@ func samplePatches(data *stage.Data, size int) (kernel.Matrix, error) {
 			if g.W < size || g.H < size {
 				continue
 			}
-			left, top := data.Rand.IntN(g.W-size+1), data.Rand.IntN(g.H-size+1)
+			centre, step := complex(float64(size/2+data.Rand.IntN(g.W-size+1)), float64(size/2+data.Rand.IntN(g.H-size+1))), 1+0i
+			if augment {
+				step = alteredStep(data.Rand)
+			}
 			for i := range patch {
-				patch[i] = float32(raster.Paper-g.Row(top + i/size)[left+i%size]) / raster.Paper
+				p := centre + step*complex(float64(i%size-size/2), float64(i/size-size/2))
+				level := g.Sample(min(max(real(p), 0), float64(g.W-1)), min(max(imag(p), 0), float64(g.H-1)))
+				patch[i] = float32(raster.Paper-level) / raster.Paper
 			}
 			if _, spread := (kernel.Matrix{Rows: len(patch), Cols: 1, Data: patch}).Centre(); spread != 1 {
 				patches.Rows, patches.Data = patches.Rows+1, append(patches.Data, patch...)
@@ -104,4 +111,17 @@ func samplePatches(data *stage.Data, size int) (kernel.Matrix, error) {
 		return patches, errors.New("the training images are too small or too plain to learn filters from")
 	}
 	return patches, nil
+}
+
+// alteredStep gives the step in an image, as x + iy, of one pixel in a copy of it. Korichi
+// adds a turned, a zoomed and a shifted copy, and to a patch a shift makes no difference.
+func alteredStep(rng *rand.Rand) complex128 {
+	const mostTurn, leastZoom, mostZoom = 17 * math.Pi / 180, 0.7, 1.8
+	switch rng.IntN(4) {
+	case 0:
+		return cmplx.Rect(1, mostTurn*rng.Float64())
+	case 1:
+		return complex(1/(leastZoom+(mostZoom-leastZoom)*rng.Float64()), 0)
+	}
+	return 1
 }

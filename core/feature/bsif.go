@@ -13,6 +13,7 @@ type bsif struct {
 	Size    int           `param:"size" range:"3,31"`
 	Filters int           `param:"filters" range:"1,14"`
 	Method  string        `param:"method" oneof:"ica,pca"`
+	Augment bool          `param:"augment"` // also learn from turned and zoomed patches
 	Bank    kernel.Matrix `weights:"bank,exact"`
 }
 
@@ -24,7 +25,7 @@ func BSIFStage() stage.Definition {
 }
 
 func (s *bsif) Fit(data *stage.Data) error {
-	patches, err := samplePatches(data, s.Size)
+	patches, err := samplePatches(data, s.Size, s.Augment)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func LPQStage() stage.Definition {
 }
 
 func (s *lpq) Fit(data *stage.Data) error {
-	patches, err := samplePatches(data, s.Size)
+	patches, err := samplePatches(data, s.Size, false)
 	if s.Bank = kernel.Matrix(LPQ(s.Size)); err != nil || !s.Decorrelate {
 		return err
 	}

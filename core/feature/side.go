@@ -68,7 +68,9 @@ func (s *oneSide) Fit(data *stage.Data) error {
 	return nil
 }
 
-func (s *oneSide) Check() error { return stage.CheckLength(len(s.Axis.Data), sideAcross*sideDown*sideBins) }
+func (s *oneSide) Check() error {
+	return stage.CheckLength(len(s.Axis.Data), sideAcross*sideDown*sideBins)
+}
 
 func (s *oneSide) Apply(m stage.Image) (stage.Image, error) {
 	if kernel.Dot(asymmetry(m.Gray), s.Axis.Data) < 0 {

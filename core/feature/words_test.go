@@ -89,7 +89,7 @@ func TestLearntFiltersAreUncorrelatedAndBlindToFlatGrey(t *testing.T) {
 	ica, pca, phase := &bsif{Size: 5, Filters: 6, Method: "ica"}, &bsif{Size: 5, Filters: 6, Method: "pca"}, &lpq{Size: 5, Decorrelate: true}
 	for s, bank := range map[stagetest.Learner]*kernel.Matrix{ica: &ica.Bank, pca: &pca.Bank, phase: &phase.Bank} {
 		stagetest.Fit(t, s, imageData(g))
-		patches, _ := samplePatches(imageData(g), 5)
+		patches, _ := samplePatches(imageData(g), 5, false)
 		patches.Centre()
 		responses := unitBank(kernel.MatMulT(*bank, patches))
 		for i, c := range kernel.MatMulT(responses, responses).Data {

@@ -13,11 +13,11 @@ import (
 func TestFrameIgnoresTheMargins(t *testing.T) {
 	box := raster.NewGray(60, 12)
 	// An even spread of width w has a standard deviation of w/√12.
-	if got, want := spreadOf(box.Runs(), 2*1.7320508), image.Rect(-30, -6, 90, 18); got != want {
+	if got, want := spreadOf(box.Runs(), 2*1.7320508, 1.7320508), image.Rect(-30, 0, 90, 12); got != want {
 		t.Errorf("spread = %v, want %v", got, want)
 	}
 	for _, around := range []string{"ink", "spread"} {
-		s := &frame{Width: 16, Height: 8, Around: around, Spread: 2.2}
+		s := &frame{Width: 16, Height: 8, Around: around, Across: 2.2, Down: 3}
 		tight, _ := s.Apply(stage.Image{Gray: box})
 		loose, _ := s.Apply(stage.Image{Gray: box.Crop(image.Rect(-40, -3, 70, 50))})
 		if tight.W != 16 || tight.H != 8 || !slices.Equal(tight.Pix, loose.Pix) {

@@ -11,6 +11,7 @@ import (
 	"github.com/ductus-project/ductus/core/catalog"
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/models"
+	"github.com/ductus-project/ductus/tools/imagefile"
 	"github.com/ductus-project/ductus/tools/inspect"
 )
 
@@ -27,7 +28,7 @@ type inspection struct {
 func (a *app) inspectCommand() *cobra.Command {
 	n := &inspection{app: a}
 	cmd := &cobra.Command{
-		Use:   "inspect [MODEL... | --stages | (--model MODEL | --recipe RECIPE) IMAGE...]",
+		Use:   "inspect [MODEL... | --stages | [--model MODEL | --recipe RECIPE] IMAGE...]",
 		Short: "Show what a model holds, what its stages make of an image, or what stages there are",
 		Long: `Show what a model holds, what its stages make of an image, or what stages there are.
 
@@ -66,7 +67,7 @@ func (n *inspection) run(cmd *cobra.Command, args []string) error {
 		return errors.New("give at least one IMAGE")
 	case len(args) == 0:
 		return n.summarise(cmd, n.model)
-	case n.model+n.recipe+n.pictures+n.vectors != "":
+	case n.model+n.recipe+n.pictures+n.vectors != "" || isImage(args[0]):
 		return n.runPages(cmd, args)
 	}
 	var failures []error
@@ -74,6 +75,14 @@ func (n *inspection) run(cmd *cobra.Command, args []string) error {
 		failures = append(failures, n.summarise(cmd, path))
 	}
 	return errors.Join(failures...)
+}
+
+func isImage(path string) bool {
+	file, err := imagefile.Open(path)
+	if err == nil {
+		file.Close()
+	}
+	return err == nil
 }
 
 // open gives the recipe's model, or else the named one, with its file if it has one.
@@ -116,10 +125,10 @@ func (n *inspection) summarise(cmd *cobra.Command, name string) error {
 		rows = append(rows, []string{"Labels", fmt.Sprintf("%d, from %s to %s", count, m.Labels[0], m.Labels[count-1])})
 	}
 	rows = append(rows, nil, []string{"Recipe"})
-	for line := range strings.SplitSeq(summary.Recipe, "\n") {
+	for line := range strings.SplitSeq(strings.TrimSpace(summary.Recipe), "\n") {
 		rows = append(rows, []string{"  " + line})
 	}
-	rows = append(rows, []string{"STAGE", "GIVES", "WEIGHTS"})
+	rows = append(rows, nil, []string{"STAGE", "GIVES", "WEIGHTS"})
 	for _, step := range summary.Stages {
 		rows = append(rows, []string{step.ID, step.Gives, strconv.Itoa(step.Weights)})
 	}
