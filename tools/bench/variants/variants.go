@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/ductus-project/ductus/core/gallery"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/tools/imagefile"
@@ -50,6 +51,7 @@ func variants() []variant {
 			return ruled(ruled(g, 59, rng).Transpose(), 59, rng).Transpose()
 		}},
 		{"dark-table", onDarkTable},
+		{"gallery-ink", plain(func(g *raster.Gray) *raster.Gray { return must(must(gallery.NewPage(colourJPEG(g))).LoadInk()) })},
 		{"webp", plain(converted("webp", "75"))},
 		{"jpeg-2000", plain(converted("jp2", "35"))},
 		{"heic", plain(converted("heic", "50"))},
