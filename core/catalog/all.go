@@ -4,6 +4,7 @@ import (
 	"github.com/ductus-project/ductus/core/classify"
 	"github.com/ductus-project/ductus/core/feature"
 	"github.com/ductus-project/ductus/core/line"
+	"github.com/ductus-project/ductus/core/netvlad"
 	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/reduce"
 	"github.com/ductus-project/ductus/core/stage"
@@ -25,6 +26,12 @@ func All() []stage.Definition {
 		feature.SURFStage(),
 		feature.BagOfWordsStage(),
 		feature.WeighStage(),
+		prepare.ScaleStage(),
+		netvlad.Stage(),
+		reduce.LocalPCAStage(),
+		feature.LocalNormaliseStage(),
+		feature.VLADStage(),
+		feature.NormaliseStage(),
 		feature.ConcatStage(),
 		reduce.PCAStage(),
 		reduce.StandardiseStage(),

@@ -18,6 +18,10 @@ import (
 type Recogniser struct {
 	Model    *model.Model
 	features model.Chain
+	// population is nil for a model without that stage, which ranks but gives no verdict.
+	population *population
+	// cell is the length of one centre's part of a vector, or 0 if it is not made of such parts.
+	cell int
 }
 
 // Sample is what a model makes of one page.
@@ -33,16 +37,41 @@ func New(m *model.Model) (*Recogniser, error) {
 	if features == nil {
 		return nil, errors.New("the model makes no vector of a page, so it cannot tell hands apart")
 	}
-	return &Recogniser{Model: m, features: features}, nil
+	r := &Recogniser{Model: m, features: features}
+	if p, ok := features[len(features)-1].Stage.(*population); ok {
+		pooling, ok := features[len(features)-2].Stage.(apportioner)
+		if !ok || pooling.Cell() == 0 || p.Mean.Cols%pooling.Cell() != 0 {
+			return nil, errors.New("the model's population does not fit the stage before it")
+		}
+		r.population, r.cell = p, pooling.Cell()
+	}
+	return r, nil
 }
 
 // Describe returns the sample of a page. A blank page gives stage.ErrNoWriting.
 func (r *Recogniser) Describe(page *raster.Gray) (Sample, error) {
-	value, err := r.features.Run(stage.Image{Gray: page})
+	var ink stage.Image
+	var points int
+	var halves stage.Parts
+	value, err := r.features.Trace(stage.Image{Gray: page}, func(_ *model.Step, v stage.Value) {
+		switch v := v.(type) {
+		case stage.Image:
+			ink = v
+		case stage.Descriptors:
+			points = v.Rows
+		case stage.Parts:
+			halves = v
+		}
+	})
 	if err != nil {
 		return Sample{}, err
 	}
-	return Sample{Vector: flatten(r.features, value)}, nil
+	s := Sample{Vector: flatten(r.features, value)}
+	if r.population != nil && ink.Gray != nil {
+		s.Measures = measureHalves(stage.As[stage.Many[stage.Vector]](halves))
+		s.Measures[pointsMeasure], s.Measures[repetitionMeasure] = float32(points), repetition(ink.Gray)
+	}
+	return s, nil
 }
 
 // flatten makes one unit vector of a chain's result: the parts of a page are

@@ -1,9 +1,7 @@
 package hand
 
 import (
-	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
@@ -15,86 +13,131 @@ type Known struct {
 	Sample
 }
 
-// Identification is the answer to "who wrote this?".
-type Identification struct {
-	Matches []Candidate `json:"matches"` // best first
-	Verdict Verdict     `json:"verdict"`
-	Reasons []Reason    `json:"reasons,omitempty"`
-}
-
-// Candidate is a known writer, with how well a page fits them.
-type Candidate struct {
-	Writer string  `json:"writer"`
-	Score  float32 `json:"score"`
-	Page   int     `json:"-"` // the place among the known pages of the writer's most alike one
-}
+// Scoring pages against each other is cubic in their number. A gallery of more
+// than wholeCohort pages is therefore first cut, for each search, to a shortlist.
+const wholeCohort, shortlist = 600, 64
 
 // Index searches known pages. It is safe for concurrent use.
 type Index struct {
-	known   []Known
-	mean    []float32
-	vectors kernel.Matrix
-	inverse kernel.Matrix
+	recogniser *Recogniser
+	known      []Known
+	writers    int
+	whole      *field    // all pages, or nil if they are too many
+	mean       []float32 // of all pages' vectors
 }
 
-// NewIndex prepares known pages, which r must have described, for searching.
+// field is the pages that compete in one search.
+type field struct {
+	*cohort
+	pages   []int   // places among the known pages
+	writers [][]int // places in pages
+	spreads []float32
+}
+
+// NewIndex prepares known pages, which r must have described, for searching. It keeps their vectors.
 func (r *Recogniser) NewIndex(known []Known) (*Index, error) {
 	if len(known) == 0 {
 		return nil, errors.New("there are no known pages")
 	}
-	x := &Index{known: known, vectors: kernel.NewMatrix(len(known), len(known[0].Vector))}
-	for i, k := range known {
-		copy(x.vectors.Row(i), k.Vector)
+	x, writers, length := &Index{recogniser: r, known: known}, map[string]bool{}, len(known[0].Vector)
+	if r.population != nil {
+		length = r.population.Mean.Cols
 	}
-	x.mean = x.vectors.MeanRow()
-	kernel.Scale(x.mean, float32(len(known)-1)/float32(len(known)))
-	for i := range known {
-		kernel.AddScaled(x.vectors.Row(i), x.mean, -1)
-		kernel.Normalise(x.vectors.Row(i))
+	for _, k := range known {
+		if writers[k.Writer] = true; len(k.Vector) != length {
+			return nil, errors.New("a known page's vector is not one of this model's")
+		}
 	}
-	x.inverse = kernel.RidgeInverse(kernel.MatMulT(x.vectors, x.vectors), 1)
+	if x.writers = len(writers); len(known) <= wholeCohort {
+		x.whole = x.newField(x.all())
+		return x, nil
+	}
+	x.mean = make([]float32, length)
+	for _, k := range known {
+		kernel.AddScaled(x.mean, k.Vector, 1/float32(len(known)))
+	}
 	return x, nil
 }
 
-// Scores returns how well a sample fits each known page, in their order.
-func (x *Index) Scores(s Sample) []float32 {
-	q := kernel.Difference(s.Vector, x.mean)
-	kernel.Normalise(q)
-	scores := kernel.MatMulT(kernel.MatMulT(kernel.RowMatrix(q), x.vectors), x.inverse).Data
-	for i := range scores {
-		row := x.inverse.Row(i)
-		scores[i] /= float32(math.Sqrt(float64(row[i] - kernel.Dot(row, row))))
+func (x *Index) all() []int {
+	pages := make([]int, len(x.known))
+	for i := range pages {
+		pages[i] = i
 	}
-	return scores
+	return pages
 }
 
-// Mutual returns, in row i, how well known page i fits each of the others.
-func (x *Index) Mutual() kernel.Matrix {
-	scores := kernel.NewMatrix(len(x.known), len(x.known))
-	for i := range x.known {
-		for j, v := range x.inverse.Row(i) {
-			scores.Row(i)[j] = -v / float32(math.Sqrt(float64(x.inverse.Row(i)[i]*x.inverse.Row(j)[j])))
+func (x *Index) newField(pages []int) *field {
+	f, place := &field{pages: pages}, map[string]int{}
+	vectors := kernel.NewMatrix(len(pages), len(x.known[0].Vector))
+	for i, page := range pages {
+		k := x.known[page]
+		copy(vectors.Row(i), x.recogniser.population.traitOf(k.Sample).vector)
+		if _, ok := place[k.Writer]; !ok {
+			place[k.Writer], f.writers = len(f.writers), append(f.writers, nil)
 		}
+		f.writers[place[k.Writer]] = append(f.writers[place[k.Writer]], i)
 	}
-	return scores
+	cell := x.recogniser.cell
+	if len(pages) < len(x.known) {
+		cell = 0 // a shortlist is too short to repay it
+	}
+	f.cohort = newCohort(vectors, cell)
+	for _, writer := range f.writers {
+		f.spreads = append(f.spreads, f.spread(writer))
+	}
+	return f
 }
 
-// Identify ranks the known writers for a sample, and keeps the best top of them.
-func (x *Index) Identify(s Sample, top int) Identification {
-	scores, place := x.Scores(s), map[string]int{}
-	var matches []Candidate
-	var pages []float32
+// fieldFor returns the pages that compete for a sample, among which are at least
+// the given number of writers if the gallery has them.
+func (x *Index) fieldFor(s Sample, writers int) *field {
+	const perWriter = 4 // so that one writer's many pages leave room for rivals
+	if x.whole != nil {
+		return x.whole
+	}
+	direction := kernel.Difference(s.Vector, x.mean)
+	if p := x.recogniser.population; p != nil {
+		p.damp(direction)
+		p.damp(direction) // once more, on behalf of the known page
+	}
+	against := make([]float32, len(x.known))
 	for i, k := range x.known {
-		w, ok := place[k.Writer]
-		if !ok {
-			w, place[k.Writer] = len(matches), len(matches)
-			matches, pages = append(matches, Candidate{Writer: k.Writer, Page: i}), append(pages, 0)
+		against[i] = -kernel.Dot(direction, k.Vector)
+	}
+	var pages []int
+	taken := map[string]int{}
+	for _, page := range ranking(against) {
+		if len(pages) >= wholeCohort || len(pages) >= shortlist && len(taken) >= writers {
+			break
 		}
-		pages[w]++
-		if matches[w].Score += (scores[i] - matches[w].Score) / pages[w]; scores[i] > scores[matches[w].Page] {
-			matches[w].Page = i
+		if taken[x.known[page].Writer]++; taken[x.known[page].Writer] <= perWriter {
+			pages = append(pages, page)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
-	return Identification{matches[:min(max(top, 1), len(matches))], Unsure, []Reason{Uncalibrated}}
+	return x.newField(pages)
+}
+
+// Scores returns how well a sample fits each known page, in their order. Pages
+// that miss the shortlist of a large gallery all have the lowest score.
+func (x *Index) Scores(s Sample) []float32 {
+	f := x.fieldFor(s, 1)
+	shares := f.shares(x.recogniser.population.traitOf(s).vector)
+	for i := range shares {
+		shares[i] /= f.spread([]int{i})
+	}
+	scores := slices.Repeat([]float32{slices.Min(shares) - 1}, len(x.known))
+	for i, page := range f.pages {
+		scores[page] = shares[i]
+	}
+	return scores
+}
+
+// Mutual returns, in row i, how well known page i fits each of the others. It uses
+// no labels. Its time is cubic in the number of pages.
+func (x *Index) Mutual() kernel.Matrix {
+	if x.whole != nil {
+		return x.whole.mutual()
+	}
+	return x.newField(x.all()).mutual()
 }

@@ -25,6 +25,22 @@ func MatMulT(a, b Matrix) Matrix {
 	return MatMul(a, b.T())
 }
 
+// Gram returns a·aᵀ, for half the work and without a transposed copy of the whole.
+func Gram(a Matrix) Matrix {
+	const band = 64
+	c := NewMatrix(a.Rows, a.Rows)
+	for lo := 0; lo < a.Rows; lo += band {
+		hi := min(lo+band, a.Rows)
+		MulAdd(View{a.Rows - lo, hi - lo, c.Cols, c.Data[lo*c.Cols+lo:]}, a.Slice(lo, a.Rows).View(), a.Slice(lo, hi).T().View())
+	}
+	for i := range c.Rows {
+		for j, v := range c.Row(i)[:i] {
+			c.Row(j)[i] = v
+		}
+	}
+	return c
+}
+
 // TMatMul returns aᵀ·b.
 func TMatMul(a, b Matrix) Matrix {
 	c := NewMatrix(a.Cols, b.Cols)

@@ -142,6 +142,7 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 		assertNear(t, "plain", twin.Data, want.Data)
 		assertNear(t, "MatMul", MatMul(a, b).Data, want.Data)
 		assertNear(t, "MatMulT", MatMulT(a, b.T()).Data, want.Data)
+		assertNear(t, "Gram", Gram(a).Data, MatMul(a, a.T()).Data)
 		assertNear(t, "TMatMul", TMatMul(a.T(), b).Data, want.Data)
 	}
 }

@@ -33,6 +33,9 @@ func (s *halves) Fit(data *stage.Data) error { return (*Pooling)(s).Fit(data) }
 
 func (s *halves) Check() error { return (*Pooling)(s).Check() }
 
+// Cell is the length of each centre's part of a vector.
+func (s *halves) Cell() int { return s.net.Centres.Cols }
+
 func (s *halves) Evidence(d kernel.Matrix, direction []float32) ([]float32, kernel.Matrix) {
 	return (*Pooling)(s).Evidence(d, direction)
 }

@@ -58,8 +58,12 @@ func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 		page = page.Turned(-quarters)
 		_, runs = s.reduced(page.Gray)
 	}
-	if skew := Skew(runs, patchSpacing/2); math.Abs(skew) > s.Slope*math.Pi/180 {
-		page = page.Rotated(-skew)
+	// Some writers' lines always climb. The correction comes in by degrees, so that
+	// two of their pages are not treated differently for a slight difference in slope.
+	const ramp = 1.7
+	skew := Skew(runs, patchSpacing/2)
+	if excess := math.Abs(skew) - s.Slope*math.Pi/180; excess > 1e-6 {
+		page = page.Rotated(-math.Copysign(min(ramp*excess, math.Abs(skew)), skew))
 	} else if quarters%2 == 0 {
 		return page, nil
 	}

@@ -49,6 +49,8 @@ func newRoot() *cobra.Command {
 		a.galleryCommand(),
 		a.linesCommand(),
 		a.identifyCommand(),
+		a.compareCommand(),
+		a.groupCommand(),
 		a.trainCommand(),
 		a.quantizeCommand(),
 		a.predictCommand(),

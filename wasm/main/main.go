@@ -9,7 +9,7 @@ import (
 	"slices"
 	"syscall/js"
 
-	"github.com/ductus-project/ductus/core/catalog"
+	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/wasm/engine"
 	"github.com/ductus-project/ductus/wasm/ui"
@@ -18,7 +18,7 @@ import (
 
 func main() {
 	if slices.Contains(os.Args, "worker") {
-		worker.Serve(&engine.Engine{Stages: catalog.Hand(), Decoders: scan.Decoders{}, Ops: engine.Ops(), Partial: true})
+		worker.Serve(&engine.Engine{Stages: hand.Stages(), Decoders: scan.Decoders{}, Ops: engine.Ops(), Partial: true})
 	} else if err := ui.Run(js.Global().Get("ductusPage")); err != nil {
 		panic(err)
 	}

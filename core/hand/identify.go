@@ -1,0 +1,120 @@
+package hand
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/kernel"
+)
+
+// Identification is the answer to "who wrote this?".
+type Identification struct {
+	Matches []Candidate `json:"matches"` // best first
+	Verdict Verdict     `json:"verdict"`
+	Reasons []Reason    `json:"reasons,omitempty"`
+}
+
+// Candidate is a known writer, with how well a page fits them.
+type Candidate struct {
+	Writer string `json:"writer"`
+	// Score is how far the fit stands above that of other hands, in standard deviations.
+	Score float32 `json:"score"`
+	Page  int     `json:"-"` // the place among the known pages of the writer's most alike one
+}
+
+// Identify ranks the known writers for a sample, and keeps the best top of them.
+func (x *Index) Identify(s Sample, top int) Identification {
+	f, q := x.fieldFor(s, top), x.recogniser.population.traitOf(s)
+	shares := f.shares(q.vector)
+	scores := x.scoreWriters(f, q, shares)
+	kernel.Scale(scores, -1)
+	order := ranking(scores)
+	var id Identification
+	for _, w := range order[:min(max(top, 1), len(order))] {
+		best := slices.MaxFunc(f.writers[w], func(a, b int) int { return cmp.Compare(shares[a], shares[b]) })
+		id.Matches = append(id.Matches, Candidate{x.known[f.pages[best]].Writer, -scores[w], f.pages[best]})
+	}
+	lead := float32(math.Inf(1))
+	if len(order) > 1 {
+		lead = scores[order[1]] - scores[order[0]]
+	}
+	id.Verdict, id.Reasons = x.judge(s, q, f, order[0], lead)
+	return id
+}
+
+// ranking returns the places of some values, from the smallest up.
+func ranking(values []float32) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), a-b) })
+	return order
+}
+
+// scoreWriters measures each writer against the others. Among few writers that means
+// little, and the cosine against the model's population takes its place by degrees.
+func (x *Index) scoreWriters(f *field, q trait, shares []float32) []float32 {
+	const evenAt, cosineSpread, negligible = 8, 0.08, 0.05
+	scores := make([]float32, len(f.writers))
+	for w, pages := range f.writers {
+		for _, i := range pages {
+			scores[w] += shares[i] / f.spreads[w]
+		}
+	}
+	rivals := kernel.Matrix{Rows: len(scores) - 1, Cols: 1, Data: slices.Sorted(slices.Values(scores))[:len(scores)-1]}
+	mean, spread := rivals.Centre() // spread is twice the variance
+	weight := float32(rivals.Rows*rivals.Rows) / float32(rivals.Rows*rivals.Rows+evenAt*evenAt)
+	if 1-weight < negligible {
+		weight = 1
+	}
+	for w := range scores {
+		if scores[w] = weight * (scores[w] - mean[0]) / sqrt(spread/2); weight < 1 {
+			scores[w] += (1 - weight) * likenessOf(q, pool(x.recogniser.traits(x.samples(f, w)))).cosine / cosineSpread
+		}
+	}
+	return scores
+}
+
+// samples returns the pages of a writer in the field, or an even choice of them if they are many.
+func (x *Index) samples(f *field, writer int) (samples []Sample) {
+	const enough = 16
+	pages := f.writers[writer]
+	for i := range min(enough, len(pages)) {
+		samples = append(samples, x.known[f.pages[pages[i*len(pages)/min(enough, len(pages))]]].Sample)
+	}
+	return samples
+}
+
+// judge gives the verdict on the best writer, whose score is lead above the next.
+func (x *Index) judge(s Sample, q trait, f *field, writer int, lead float32) (Verdict, []Reason) {
+	const (
+		// agreement is the cosine as a share of its ceiling: about 0.85 for one hand.
+		// The best of many strangers reaches more than one stranger does.
+		leastAgreement, perDecade, farBelow = 0.48, 0.08, 0.24
+		clearLead, looseLead                = 1, 2
+		ownPopulation                       = 10 // writers that make a gallery one
+	)
+	r, known := x.recogniser, x.samples(f, writer)
+	k := pool(r.traits(known))
+	familiarity := max(q.familiarity, k.familiarity)
+	if x.writers >= ownPopulation {
+		familiarity = 1
+	}
+	if reasons := r.obstacles(s, known, familiarity); len(reasons) > 0 {
+		return Unsure, reasons
+	}
+	l := likenessOf(q, k)
+	ratio, agreement := r.population.log10Ratio(l, verdictSlack), l.cosine/l.ceiling
+	needed := leastAgreement + perDecade*float32(math.Log10(float64(x.writers)))
+	switch {
+	case ratio >= decisive && agreement >= needed && lead < clearLead:
+		return Unsure, []Reason{CloseRival}
+	case ratio >= decisive && agreement >= needed:
+		return Match, nil
+	case ratio <= -decisive, ratio < 0 && agreement < needed-farBelow && lead < looseLead:
+		return None, nil
+	}
+	return Unsure, nil
+}

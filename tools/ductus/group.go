@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ductus-project/ductus/core/hand"
+	"github.com/ductus-project/ductus/tools/dataset"
+)
+
+func (a *app) groupCommand() *cobra.Command {
+	var modelPath string
+	var more float64
+	cmd := &cobra.Command{
+		Use:   "group IMAGE...",
+		Short: "Sort pages by hand, with no labels",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !(more >= -1 && more <= 1) {
+				return errors.New("--more must be from -1 to 1")
+			}
+			r, err := openRecogniser(modelPath)
+			if err != nil {
+				return err
+			}
+			paths, progress := dataset.Images(args), newProgress()
+			var pages []outcome[hand.Sample]
+			var samples []hand.Sample
+			for o := range eachPage(a.jobs, paths, describer(r)) {
+				if pages = append(pages, o); o.err == nil {
+					samples = append(samples, o.value)
+				}
+				if max(len(paths), len(samples)) > hand.MaxGrouped {
+					return fmt.Errorf("at most %d pages can be grouped at once", hand.MaxGrouped)
+				}
+				progress("Describing pages", len(pages), max(len(paths), len(pages)))
+			}
+			return a.reportGroups(cmd, pages, r.NewTree(samples).Cut(more))
+		},
+	}
+	cmd.Flags().Float64Var(&more, "more", 0, "from -1 for fewer groups to 1 for more")
+	cmd.Flags().StringVar(&modelPath, "model", "", "a model `file` to use in place of the shipped one")
+	return cmd
+}
+
+// reportGroups writes JSON in the order of the pages, or a table in the order of the groups.
+// groups has a number for each page that did not fail.
+func (a *app) reportGroups(cmd *cobra.Command, pages []outcome[hand.Sample], groups []int) error {
+	type membership struct {
+		Group int `json:"group"`
+	}
+	var shown []outcome[membership]
+	members := make([][][]string, len(groups)+1)
+	for _, page := range pages {
+		o := outcome[membership]{source: page.source, err: page.err}
+		if page.err == nil {
+			o.value.Group, groups = groups[0], groups[1:]
+			members[o.value.Group] = append(members[o.value.Group], []string{strconv.Itoa(o.value.Group), page.String()})
+		}
+		if a.json || page.err != nil {
+			shown = append(shown, o)
+		}
+	}
+	status := report(a, cmd, slices.Values(shown), nil)
+	if a.json {
+		return status
+	}
+	members[0] = [][]string{{"group", "page"}}
+	return errors.Join(status, writeTable(cmd, "", slices.Concat(members...)))
+}
