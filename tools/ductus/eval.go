@@ -35,7 +35,8 @@ A recipe is fitted anew in each round, on the known pages alone. A system that e
 is a classifier, and one that ends in a vector searches the known pages as identify does.
 Unless a flag says how to divide a SET, the rows whose split column says test are questioned.
 
-Benchmarks: ` + strings.Join(evaluate.Benchmarks(), ", "),
+Benchmarks of ranking ("writers" names the first nine): ` + strings.Join(evaluate.Benchmarks(), ", ") + `.
+Benchmarks of verdicts ("verdicts" names them all): ` + strings.Join(evaluate.Trials(), ", ") + ".",
 		Example: `  ductus eval --leave-one-out letters/
   ductus eval --recipe gabor --recipe sift-words --folds 5 --report report.html labels.csv
   ductus eval --benchmark english,photo --data data/`,
@@ -58,9 +59,12 @@ func (e *evaluation) run(cmd *cobra.Command, sets []string) error {
 	if err != nil {
 		return err
 	}
-	tests, err := e.tests(cmd, sets, systems)
+	tests, trials, err := e.tests(cmd, sets, systems)
 	if err != nil {
 		return err
+	}
+	if len(tests) == 0 && (e.table || e.report != "") {
+		return errors.New("--table and --report show rankings, and benchmarks of verdicts have none")
 	}
 	out := store.File{Path: e.report, Kind: store.Marked(evalreport.Mark), Inputs: slices.Concat(sets, e.testSets, e.recipes, e.models)}
 	if e.report != "" {
@@ -85,7 +89,28 @@ func (e *evaluation) run(cmd *cobra.Command, sets []string) error {
 	if err == nil && e.report != "" {
 		err = out.Write(func(w io.Writer) error { return evalreport.HTML(w, outcomes) })
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return e.judge(cmd, trials, systems)
+}
+
+// judge writes how every system's verdicts do in every trial.
+func (e *evaluation) judge(cmd *cobra.Command, trials []evaluate.Trial, systems []*evaluate.System) error {
+	for _, trial := range trials {
+		for _, system := range systems {
+			verdicts, err := system.Judge(trial)
+			if err == nil && e.json {
+				err = writeObject(cmd, verdicts)
+			} else if err == nil {
+				err = evalreport.Verdicts(cmd.OutOrStdout(), verdicts)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // compare puts every system to one test, and writes the outcome.

@@ -36,23 +36,30 @@ func (f *testFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsRequiredTogether("benchmark", "data")
 }
 
-func (e *evaluation) tests(cmd *cobra.Command, sets []string, systems []*evaluate.System) ([]evaluate.Test, error) {
+func (e *evaluation) tests(cmd *cobra.Command, sets []string, systems []*evaluate.System) (tests []evaluate.Test, trials []evaluate.Trial, err error) {
 	if (len(sets) == 0) == (len(e.benchmarks) == 0) {
-		return nil, errors.New("give either a SET or --benchmark")
+		return nil, nil, errors.New("give either a SET or --benchmark")
 	}
 	if len(sets) > 0 {
 		test, err := e.divide(cmd, sets, slices.ContainsFunc(systems, (*evaluate.System).NeedsKnownPages))
-		return []evaluate.Test{test}, err
+		return []evaluate.Test{test}, nil, err
 	}
-	var tests []evaluate.Test
-	for _, name := range e.benchmarks {
+	for _, name := range evaluate.Expand(e.benchmarks) {
+		if slices.Contains(evaluate.Trials(), name) {
+			trial, err := evaluate.Data(e.data).Trial(name)
+			if err != nil {
+				return nil, nil, err
+			}
+			trials = append(trials, trial)
+			continue
+		}
 		test, err := evaluate.Data(e.data).Benchmark(name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		tests = append(tests, test)
 	}
-	return tests, nil
+	return tests, trials, nil
 }
 
 func (e *evaluation) divide(cmd *cobra.Command, sets []string, needsKnown bool) (evaluate.Test, error) {

@@ -155,3 +155,23 @@ func ears(name string, pages []corpus.Page) (Test, error) {
 	}
 	return Split(name, inSplit(pages, "train"), questioned)
 }
+
+// Expand replaces "writers" and "verdicts" by the benchmarks that they stand for.
+func Expand(names []string) []string {
+	var all []string
+	for _, name := range names {
+		switch name = strings.ToLower(strings.TrimSpace(name)); name {
+		case "writers":
+			for _, b := range benchmarks() {
+				if b.label == "writer" {
+					all = append(all, b.name)
+				}
+			}
+		case "verdicts":
+			all = append(all, Trials()...)
+		default:
+			all = append(all, name)
+		}
+	}
+	return all
+}

@@ -80,3 +80,13 @@ func markdownRow(cells []string) string {
 	}
 	return row + "\n"
 }
+
+// Verdicts writes one system's figures in one trial, for a terminal.
+func Verdicts(w io.Writer, v evaluate.Verdicts) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s, by %s\n", v.Name, quote.Terminal(v.System))
+	for _, f := range v.Figures {
+		fmt.Fprintf(&b, "  %s\t%.3g\tof %d\n", quote.Terminal(f.Name), f.Value, f.Of)
+	}
+	return align(w, b.String()+"\n")
+}
