@@ -61,6 +61,15 @@ func mulWindowsSIMD(dst Outputs, a Windows, b []float32) {
 func packStrip(strip, b []float32, depth, width, stride int) {
 	var v simd.Float32s
 	lanes, to := v.Len(), 0
+	if width == 2*lanes { // the usual case, where a short input spends much of its time
+		_, _ = b[(depth-1)*stride+width-1], strip[depth*width-1]
+		from, into := start(b), start(strip)
+		for k := range depth {
+			simd.LoadFloat32s(floats(from, k*stride)).Store(floats(into, k*width))
+			simd.LoadFloat32s(floats(from, k*stride+lanes)).Store(floats(into, k*width+lanes))
+		}
+		return
+	}
 	for k := range depth {
 		row := b[k*stride:][:width]
 		for c := 0; c < width; c, to = c+lanes, to+lanes {

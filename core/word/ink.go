@@ -3,6 +3,7 @@ package word
 import (
 	"slices"
 
+	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 	"github.com/ductus-project/ductus/core/stroke"
@@ -17,8 +18,7 @@ const (
 // CentreLines finds the writing in a picture of a word or a line, dark on light
 // or light on dark, and thins it. It leaves out specks, rulings and frames.
 func CentreLines(picture *raster.Gray) (stroke.Ink, error) {
-	grey := darkOnLight(picture.Fit(searchedSide))
-	grey = grey.Divide(grey.PaperLight(max(4, min(grey.W, grey.H)/8)))
+	grey := darkOnWhite(picture.Fit(searchedSide))
 	if grey.H < tracedHeight {
 		grey = grey.Scale(min(3, tracedHeight/float64(grey.H)))
 	}
@@ -39,20 +39,16 @@ func CentreLines(picture *raster.Gray) (stroke.Ink, error) {
 	return slices.Concat(stroke.Trace(redraw(marks, grey.W, grey.H))...), nil
 }
 
-// darkOnLight inverts a picture whose paper, the larger part, is the darker.
-func darkOnLight(picture *raster.Gray) *raster.Gray {
-	levels := picture.Histogram()
-	// Dividing by the light first keeps a shadow from counting as ink.
-	even := picture.Divide(picture.PaperLight(max(4, min(picture.W, picture.H)/8))).Histogram()
-	mostlyDark := func(h *raster.Histogram) bool {
-		dark, _ := h.Mean(0, int(h.Otsu()))
-		all, _ := h.Mean(0, raster.Paper)
-		return 2*dark > all
+// darkOnWhite evens out the light of a picture, inverted if it is a negative.
+func darkOnWhite(picture *raster.Gray) *raster.Gray {
+	cell, levels := max(4, min(picture.W, picture.H)/8), picture.Histogram()
+	dark, _ := levels.Mean(0, int(levels.Otsu()))
+	light, _ := levels.Mean(int(levels.Otsu())+1, raster.Paper)
+	// Most of a negative is dark, but so may be a picture in shadow.
+	if dark > light && prepare.IsNegative(picture, picture.Scale(1/float64(cell))) {
+		picture = picture.Invert()
 	}
-	if mostlyDark(levels) && mostlyDark(even) {
-		return picture.Invert()
-	}
-	return picture
+	return picture.Divide(picture.PaperLight(cell))
 }
 
 // redraw paints components on paper that just holds them, shrunk to tracedHeight.

@@ -22,7 +22,7 @@ type Shortlist struct {
 }
 
 // shortlisted is how many readings share the confidence, however few are shown.
-const shortlisted = 8
+const shortlisted = 5
 
 // Search finds the likeliest readings of a spelt word or line.
 func Search(letters stage.Sequence, o Options) Shortlist {
@@ -42,7 +42,7 @@ func Search(letters stage.Sequence, o Options) Shortlist {
 		}
 	case AmountMode:
 		// Many spellings have one value, and each value is listed once.
-		for _, found := range amounts().search(lenient, 4*count) {
+		for _, found := range amounts().search(lenient, 6*count) {
 			whole, _ := found.state.ended()
 			value, _ := whole.sum.Value()
 			if !slices.ContainsFunc(list.Candidates, func(c Candidate) bool { return c.Amount == value }) {
@@ -50,7 +50,7 @@ func Search(letters stage.Sequence, o Options) Shortlist {
 			}
 		}
 	default:
-		for _, found := range anyLetters(space, count).search(strict, count) {
+		for _, found := range anyLetters(strict.seen(space, 0), count).search(strict, count) {
 			list.Candidates = append(list.Candidates, found.as(Reading{Text: textOf(found.classes)}))
 		}
 	}
@@ -69,7 +69,7 @@ func rival(e *evidence) Candidate {
 	for _, chance := range e[blank] {
 		best.Score += math.Log(chance)
 	}
-	for _, found := range anyLetters(space+1, 2).search(e, 1) {
+	for _, found := range anyLetters(e.seen(space+1, 0.02), 2).search(e, 1) {
 		if spelt := found.as(Reading{}); spelt.Score > best.Score {
 			best = spelt
 		}
@@ -77,13 +77,23 @@ func rival(e *evidence) Candidate {
 	return best
 }
 
-// anyLetters is the language of all strings of the classes from first on, with
-// no space at either end or beside another. Its state is the last class.
-func anyLetters(first class, beam int) language[class] {
+// seen returns the classes from first on that have more than the given chance at some step.
+func (e *evidence) seen(first class, least float64) (classes []class) {
+	for c := first; c < Classes; c++ {
+		if slices.ContainsFunc(e[c], func(chance float64) bool { return chance > least }) {
+			classes = append(classes, c)
+		}
+	}
+	return classes
+}
+
+// anyLetters is the language of all strings of the classes, with no space at
+// either end or beside another. Its state is the last class.
+func anyLetters(classes []class, beam int) language[class] {
 	return language[class]{
 		start: space,
 		next: func(last class, offer func(class, class)) {
-			for c := first; c < Classes; c++ {
+			for _, c := range classes {
 				if c != space || last != space {
 					offer(c, c)
 				}
