@@ -120,8 +120,13 @@ func TestPredictAndInspectATrainedModel(t *testing.T) {
 	}
 
 	decodeFrom[any](t, "inspect --model mine.model --pictures steps level0.png")
-	if pictures, _ := filepath.Glob("steps/*/*.png"); len(pictures) != 3 {
-		t.Errorf("pictures = %v, want one for each of three stages", pictures)
+	decodeFrom[any](t, "inspect --model mine.model --pictures steps level0.png")
+	pictures, _ := filepath.Glob("steps/*/*.png")
+	if len(pictures) != 3 || os.Rename("level1.png", pictures[0]) != nil {
+		t.Fatalf("pictures = %v, want one for each of three stages", pictures)
+	}
+	if _, err := ductusSays("inspect --model mine.model --pictures steps level0.png"); err == nil {
+		t.Error("the user's own image is replaced by a picture")
 	}
 	// Level stripes have only upright gradients, which fall in the third of four bins.
 	if _, err := ductusSays("inspect --recipe mine.recipe --vectors v.csv absent.png level0.png"); err == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
 	"image/png"
 	"io"
 	"os"
@@ -69,14 +70,21 @@ func (n *inspection) trace(chain model.Chain, from source, page *raster.Gray, in
 		traced := tracedStage{ID: step.ID, Gives: inspect.Shape(value)}
 		if n.pictures != "" && failure == nil {
 			traced.Picture = filepath.Join(folder, quote.FileName(step.ID+".png"))
-			file := store.File{Path: traced.Picture, Kind: store.Marked("\x89PNG"), Inputs: inputs}
-			if failure = os.MkdirAll(folder, 0o777); failure == nil {
-				failure = file.Write(func(w io.Writer) error { return png.Encode(w, inspect.Draw(value, page)) })
-			}
+			failure = writePicture(traced.Picture, inspect.Draw(value, page), inputs)
 		}
 		t.Stages = append(t.Stages, traced)
 	})
 	return t, errors.Join(err, failure)
+}
+
+// writePicture replaces no file but an earlier picture of a stage.
+func writePicture(path string, picture image.Image, inputs []string) error {
+	const mark = "ductus inspect"
+	var file bytes.Buffer
+	if err := errors.Join(png.Encode(&file, picture), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+		return err
+	}
+	return store.File{Path: path, Kind: store.Marked(mark), Inputs: inputs}.WriteBytes(markPNG(file.Bytes(), mark))
 }
 
 func (n *inspection) writeVectors(cmd *cobra.Command, m *model.Model, paths []string) error {
