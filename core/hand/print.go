@@ -12,7 +12,7 @@ import (
 // Type repeats each letter to the pixel, and a hand does not. Plain strokes and
 // dots are passed over, since those are alike in any writing.
 func repetition(ink *raster.Gray) float32 {
-	const smallest, fewest, tried, neighbours = 10, 12, 60, 8
+	const smallest, fewest, tried, neighbours, alike = 10, 12, 40, 8, 0.95
 	marks := slices.DeleteFunc(ink.Components(), func(c raster.Component) bool {
 		return min(c.Bounds.Dx(), c.Bounds.Dy()) < smallest || 5*len(c.Runs) < 6*c.Bounds.Dy()
 	})
@@ -20,6 +20,13 @@ func repetition(ink *raster.Gray) float32 {
 		return 0
 	}
 	slices.SortStableFunc(marks, func(a, b raster.Component) int { return cmp.Compare(a.Area, b.Area) })
+	sketches := make([][]float32, len(marks))
+	sketchOf := func(i int) []float32 {
+		if sketches[i] == nil {
+			sketches[i] = sketch(marks[i])
+		}
+		return sketches[i]
+	}
 	count, twinned := min(tried, len(marks)), 0
 	for i := range count {
 		at := i * len(marks) / count
@@ -29,7 +36,7 @@ func repetition(ink *raster.Gray) float32 {
 			if other < 0 || other >= len(marks) || !sameSize(marks[at], marks[other]) {
 				continue
 			}
-			if looked++; overlap(marks[at], marks[other]) > 0.93 {
+			if looked++; kernel.Dot(sketchOf(at), sketchOf(other)) > alike {
 				twinned++
 				break
 			}
@@ -43,11 +50,21 @@ func sameSize(a, b raster.Component) bool {
 	return max(d.X, -d.X, d.Y, -d.Y) <= 2
 }
 
-// overlap is the cosine between two marks, drawn on one small grid.
-func overlap(a, b raster.Component) float32 {
-	const side = 16
-	x, y := a.Gray().Resize(side, side).Darkness().Pix, b.Gray().Resize(side, side).Darkness().Pix
-	kernel.Normalise(x)
-	kernel.Normalise(y)
-	return kernel.Dot(x, y)
+// sketch draws a mark on a small grid, as a unit vector.
+func sketch(c raster.Component) []float32 {
+	const side = 12
+	grid, w, h := make([]float32, side*side), c.Bounds.Dx(), c.Bounds.Dy()
+	for _, r := range c.Runs {
+		// Positions are in 1/side of a pixel, so that a cell is w wide and h high.
+		top := (int(r.Y) - c.Bounds.Min.Y) * side
+		left, right := (int(r.Left)-c.Bounds.Min.X)*side, (int(r.Right)-c.Bounds.Min.X)*side
+		for y := top / h; y*h < top+side; y++ {
+			tall := min(top+side, (y+1)*h) - max(top, y*h)
+			for x := left / w; x*w < right; x++ {
+				grid[y*side+x] += float32(tall * (min(right, (x+1)*w) - max(left, x*w)))
+			}
+		}
+	}
+	kernel.Normalise(grid)
+	return grid
 }

@@ -65,7 +65,7 @@ func (n *net) newPooled() *pooled {
 }
 
 func (s *pooled) add(p *pass) {
-	kernel.MulAdd(s.sums.View(), p.shares.T().View(), p.y.View())
+	kernel.TMulAdd(s.sums.View(), p.shares.View(), p.y.View())
 	for i := range p.shares.Rows {
 		kernel.AddScaled(s.counts, p.shares.Row(i), 1)
 	}

@@ -11,7 +11,7 @@ import (
 // Bands are counted in steps of height pixels. It is 0 unless that slope is
 // clearly better than level, as it is not for a single word.
 func Skew(runs []raster.Run, height float64) float64 {
-	const samples, widest, clearly = 2000, 30, 1.3
+	const samples, widest, clearly, towering = 2000, 30, 1.3, 5
 	box := raster.RunBounds(runs)
 	reach := float64(box.Max.X)/height + 1
 	bands := make([]float32, int(float64(box.Max.Y)/height+2*reach)+2)
@@ -30,9 +30,14 @@ func Skew(runs []raster.Run, height float64) float64 {
 		return sum
 	}
 	skew, best := 0.0, clearly*sharpness(0)
-	for degrees := -widest; degrees <= widest; degrees++ {
-		if s := sharpness(float64(degrees) * math.Pi / 180); s > best {
-			skew, best = float64(degrees)*math.Pi/180, s
+	// Most pages are level, so search outwards, and stop once a high peak lies well behind.
+	for degrees, latest := 1.0, best; degrees <= widest && best < towering*latest; degrees++ {
+		latest = 0
+		for _, radians := range [...]float64{degrees * math.Pi / 180, -degrees * math.Pi / 180} {
+			s := sharpness(radians)
+			if latest = max(latest, s); s > best {
+				skew, best = radians, s
+			}
 		}
 	}
 	return skew
