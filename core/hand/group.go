@@ -10,29 +10,34 @@ const MaxGrouped = 10_000
 type Tree struct {
 	pages  int
 	merges []merge
+	least  float32 // the score at which groups join by default
 }
 
 // NewTree joins pages by average linkage on their likelihood ratios. Those are
 // against the model's population, and not the pages' own: a folder that is all in
 // one hand has nothing else in common, and would fall apart.
 func (r *Recogniser) NewTree(samples []Sample) *Tree {
-	const groupSlack = 0.8 // pages of one folder share their paper and camera less often than their kind
 	vectors, extents := make([][]float32, len(samples)), make([]extent, len(samples))
 	for i, t := range r.traits(samples) {
 		vectors[i], extents[i] = t.vector, t.extent()
 	}
 	stacked := kernel.Stack(vectors)
 	if r.population == nil {
-		return &Tree{len(samples), averageLinkage(standardScores(stacked))}
+		return &Tree{len(samples), averageLinkage(standardScores(stacked)), decisive}
 	}
-	scores := kernel.Gram(stacked)
+	scores, alike := kernel.Gram(stacked), 0
 	for i := range samples {
 		for j, dot := range scores.Row(i)[:i] {
-			ratio := r.population.log10Ratio(newLikeness(dot, extents[i], extents[j]), groupSlack)
+			ratio := r.population.log10Ratio(newLikeness(dot, extents[i], extents[j]), verdictSlack)
 			scores.Row(i)[j], scores.Row(j)[i] = ratio, ratio
+			if ratio >= decisive {
+				alike++
+			}
 		}
 	}
-	return &Tree{len(samples), averageLinkage(scores)}
+	// Where most pairs are in one hand, so probably is a doubtful one.
+	prior := float32(2*alike) / float32(max(len(samples)*(len(samples)-1), 1))
+	return &Tree{len(samples), averageLinkage(scores), decisive - prior}
 }
 
 // standardScores stands in for likelihood ratios where a model has no calibration:
@@ -55,5 +60,5 @@ func standardScores(vectors kernel.Matrix) kernel.Matrix {
 // more runs from -1, for fewer groups, through 0, the default, to 1, for more.
 func (t *Tree) Cut(more float64) []int {
 	const reach = 2 // powers of ten, either way
-	return cut(t.pages, t.merges, decisive+reach*float32(more))
+	return cut(t.pages, t.merges, t.least+reach*float32(more))
 }

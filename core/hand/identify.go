@@ -90,11 +90,8 @@ func (x *Index) samples(f *field, writer int) (samples []Sample) {
 // judge gives the verdict on the best writer, whose score is lead above the next.
 func (x *Index) judge(s Sample, q trait, f *field, writer int, lead float32) (Verdict, []Reason) {
 	const (
-		// agreement is the cosine as a share of its ceiling: about 0.85 for one hand.
-		// The best of many strangers reaches more than one stranger does.
-		leastAgreement, perDecade, farBelow = 0.48, 0.08, 0.24
-		clearLead, looseLead                = 1, 2
-		ownPopulation                       = 10 // writers that make a gallery one
+		farBelow, clearLead, looseLead = 0.28, 1, 2
+		ownPopulation                  = 10 // writers that make a gallery one
 	)
 	r, known := x.recogniser, x.samples(f, writer)
 	k := pool(r.traits(known))
@@ -107,7 +104,7 @@ func (x *Index) judge(s Sample, q trait, f *field, writer int, lead float32) (Ve
 	}
 	l := likenessOf(q, k)
 	ratio, agreement := r.population.log10Ratio(l, verdictSlack), l.cosine/l.ceiling
-	needed := leastAgreement + perDecade*float32(math.Log10(float64(x.writers)))
+	needed := neededAgreement(x.writers, l.ceiling)
 	switch {
 	case ratio >= decisive && agreement >= needed && lead < clearLead:
 		return Unsure, []Reason{CloseRival}
@@ -117,4 +114,12 @@ func (x *Index) judge(s Sample, q trait, f *field, writer int, lead float32) (Ve
 		return None, nil
 	}
 	return Unsure, nil
+}
+
+// neededAgreement is the share of its ceiling that a cosine must reach to name a
+// writer. One hand reaches about 0.85. The best of many strangers reaches more
+// than one stranger does, and more again where clear pages show up a look-alike.
+func neededAgreement(writers int, ceiling float32) float32 {
+	const forOne, perDecade, perCeiling, usualCeiling, most = 0.46, 0.115, 0.6, 0.45, 0.86
+	return min(forOne+perDecade*float32(math.Log10(float64(writers)))+perCeiling*(ceiling-usualCeiling), most)
 }

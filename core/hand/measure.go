@@ -27,7 +27,7 @@ func measureHalves(halves stage.Many[stage.Vector]) map[string]float32 {
 func (s Sample) Doubts() (reasons []Reason) {
 	// A line across a page has about 2,000 points. One page of one hand in a hundred
 	// splits by more than 1.4, and most pages of two hands by more than 1.5.
-	const fewestPoints, widestSplit, mostRepetition = 1200, 1.47, 0.5
+	const fewestPoints, widestSplit, mostRepetition = 1200, 1.47, 0.3
 	if points, ok := s.Measures[pointsMeasure]; ok && points < fewestPoints {
 		reasons = append(reasons, LittleWriting)
 	}
