@@ -20,7 +20,8 @@ shapes-moments: command
 
 shapes-ears: command
 	$(SHAPES_EVAL) --benchmark ears --recipe tr-icanet --recipe tr-pcanet --vary '' --vary tied-rank=normalise
-	$(SHAPES_EVAL) --benchmark ears --recipe tr-icanet --vary one-side= $(foreach n,5 7 11 13,--vary 'bsif.size=$(n)&bsif.filters=$(n)')
+	$(SHAPES_EVAL) --benchmark ears --recipe tr-icanet --set block-histograms.step=22 --vary one-side= \
+		$(foreach n,5 7 9 11 13,--vary 'bsif.size=$(n)&bsif.filters=$(n)')
 
 shapes-alignment: command
 	mkdir -p $(SHAPES)
