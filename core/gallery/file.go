@@ -86,7 +86,7 @@ func WriteRecords(w io.Writer, pages []*Page) error {
 // Read lists a file's pages. Their parts stay in the file, which must remain readable.
 // end is the offset after the last record.
 func Read(file io.ReaderAt, size int64) (g *Gallery, end int64, err error) {
-	count, err := ReadHeader(file)
+	count, err := readHeader(file)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -106,8 +106,8 @@ func Read(file io.ReaderAt, size int64) (g *Gallery, end int64, err error) {
 	return g, end, nil
 }
 
-// ReadHeader gives the number of pages.
-func ReadHeader(file io.ReaderAt) (pages int, err error) {
+// readHeader gives the number of pages.
+func readHeader(file io.ReaderAt) (pages int, err error) {
 	header := make([]byte, HeaderBytes)
 	n, err := file.ReadAt(header, 0)
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -33,7 +33,7 @@ func FromImage(picture image.Image) *raster.Gray {
 			}
 		})
 	case *image.NRGBA:
-		return byRows(p.Pix, p.Stride, w, h, func(dst, src []uint8, _ int) { FromRGBA(dst, src) })
+		return byRows(p.Pix, p.Stride, w, h, func(dst, src []uint8, _ int) { fromRGBA(dst, src) })
 	case *image.RGBA:
 		return byRows(p.Pix, p.Stride, w, h, func(dst, src []uint8, _ int) {
 			for x := range dst {
@@ -48,19 +48,19 @@ func FromImage(picture image.Image) *raster.Gray {
 	}
 }
 
-// FromRGBA fills dst from four bytes a pixel with straight alpha, as a canvas gives them.
-func FromRGBA(dst, rgba []uint8) {
+// fromRGBA fills dst from four bytes a pixel with straight alpha.
+func fromRGBA(dst, rgba []uint8) {
 	for x := range dst {
 		s := rgba[4*x : 4*x+4 : 4*x+4]
-		dst[x] = brightness(s[0], s[1], s[2])
+		dst[x] = Brightness(s[0], s[1], s[2])
 		if s[3] != 255 {
 			dst[x] = OnPaper(dst[x], s[3])
 		}
 	}
 }
 
-// brightness has JPEG's weights (ITU-R BT.601), so a page is the same grey in every format.
-func brightness(r, g, b uint8) uint8 {
+// Brightness has JPEG's weights (ITU-R BT.601), so a page is the same grey in every format.
+func Brightness(r, g, b uint8) uint8 {
 	return uint8((19595*uint32(r) + 38470*uint32(g) + 7471*uint32(b) + 1<<15) >> 16)
 }
 
@@ -70,7 +70,7 @@ func OnPaper(grey, alpha uint8) uint8 {
 }
 
 func premultiplied(r, g, b, alpha uint8) uint8 {
-	return min(brightness(r, g, b), alpha) + (255 - alpha)
+	return min(Brightness(r, g, b), alpha) + (255 - alpha)
 }
 
 func wide(c color.Color) color.RGBA64 {

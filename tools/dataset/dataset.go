@@ -3,10 +3,10 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -50,7 +50,7 @@ func Read(sets []string, options Options) ([]Item, error) {
 func readSet(set string, options Options) ([]Item, error) {
 	info, err := os.Stat(set)
 	if os.IsNotExist(err) {
-		return nil, fmt.Errorf("no such label file or folder")
+		return nil, errors.New("no such label file or folder")
 	}
 	if err != nil {
 		return nil, err
@@ -62,15 +62,6 @@ func readSet(set string, options Options) ([]Item, error) {
 		return readLabels(filepath.Join(set, labelFile), options)
 	}
 	return readFolder(set, options)
-}
-
-// Files lists everything that the sets are read from, so that no output replaces any of it.
-func Files(sets []string, items []Item) []string {
-	files := slices.Clone(sets)
-	for _, item := range items {
-		files = append(files, item.Path)
-	}
-	return files
 }
 
 // Name gives one spelling to text that looks the same: composed Unicode, single spaces, and

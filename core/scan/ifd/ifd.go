@@ -1,12 +1,13 @@
 // Package ifd reads the image file directories of TIFF, which are also the form of Exif data.
-// It gives the few single numbers that the decoders do not: orientation, the kind of page, and
-// where the next page is. It imports nothing of Ductus.
+// It gives what the TIFF library does not: orientation, the kind of page, where the next page
+// is, and changed copies that show the library a simpler page. It imports nothing of Ductus.
 package ifd
 
 import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 )
 
 // A Tag names an entry of a directory.
@@ -21,15 +22,20 @@ const (
 	Orientation     Tag = 274
 	SamplesPerPixel Tag = 277
 	Planar          Tag = 284
+	StripOffsets    Tag = 273
+	StripByteCounts Tag = 279
+	TileOffsets     Tag = 324
+	TileByteCounts  Tag = 325
 	Predictor       Tag = 317
 	ExtraSamples    Tag = 338
 	TileWidth       Tag = 322
 )
 
 const (
-	entryBytes = 12
-	typeShort  = 3
-	typeLong   = 4
+	entryBytes  = 12
+	inlineBytes = 4 // longer values lie elsewhere in the file
+	typeShort   = 3
+	typeLong    = 4
 )
 
 // A Directory describes one page.
@@ -96,18 +102,44 @@ func (d *Directory) Set(tag Tag, number int) {
 }
 
 func (d *Directory) value(tag Tag) []byte {
-	for entry := d.entries; len(entry) > 0; entry = entry[entryBytes:] {
-		if Tag(d.order.Uint16(entry)) != tag {
-			continue
-		}
-		switch kind, count := d.order.Uint16(entry[2:]), d.order.Uint32(entry[4:]); {
-		case kind == typeShort && (count == 1 || count == 2):
-			return entry[8:10]
-		case kind == typeLong && count == 1:
-			return entry[8:12]
+	entry, count, size := d.entry(tag)
+	if count == 0 || count*size > inlineBytes {
+		return nil
+	}
+	return entry[8:][:size]
+}
+
+// entry finds a tag of whole numbers, with their count and the bytes of each.
+func (d *Directory) entry(tag Tag) (entry []byte, count, size int64) {
+	for entry := range slices.Chunk(d.entries, entryBytes) {
+		if kind := d.order.Uint16(entry[2:]); Tag(d.order.Uint16(entry)) == tag && (kind == typeShort || kind == typeLong) {
+			return entry, int64(d.order.Uint32(entry[4:])), 2 * int64(kind-typeShort+1)
 		}
 	}
-	return nil
+	return nil, 0, 0
+}
+
+// Plane gives a copy of the directory for one plane of a page that stores each colour apart.
+func (d *Directory) Plane(file io.ReaderAt, plane, planes int) (*Directory, error) {
+	one := *d
+	one.entries = slices.Clone(d.entries)
+	for _, tag := range []Tag{BitsPerSample, StripOffsets, StripByteCounts, TileOffsets, TileByteCounts} {
+		entry, count, size := one.entry(tag)
+		if count < int64(planes) || count*size <= inlineBytes {
+			continue
+		}
+		count /= int64(planes)
+		start := int64(d.order.Uint32(entry[8:])) + int64(plane)*count*size
+		d.order.PutUint32(entry[4:], uint32(count))
+		d.order.PutUint32(entry[8:], uint32(start))
+		if count*size <= inlineBytes {
+			if _, err := file.ReadAt(entry[8:][:count*size], start); err != nil {
+				return nil, err
+			}
+		}
+	}
+	one.Set(SamplesPerPixel, 1)
+	return &one, nil
 }
 
 // Over gives the file as it would read with this copy of the directory written into it.

@@ -20,6 +20,7 @@ const (
 	thumbnailOrMask    = 1 | 4 // bits of SubfileType
 	whiteIsZero        = 0
 	blackIsZero        = 1
+	redGreenBlue       = 2
 	separatePlanes     = 2
 	noPredictor        = 1
 	premultipliedAlpha = 1
@@ -67,7 +68,7 @@ func decode(file *io.SectionReader, directory *ifd.Directory) (*raster.Gray, err
 	grey := directory.Number(ifd.Photometric, whiteIsZero) <= blackIsZero
 	switch {
 	case samples > 1 && directory.Number(ifd.Planar, 1) == separatePlanes:
-		return nil, errors.New("its colours are stored as separate planes: save it with interleaved pixels")
+		return decodePlanes(file, directory, samples)
 	case grey && samples == 2 && depth == 8 && directory.Number(ifd.TileWidth, 0) == 0:
 		return decodeGreyAndAlpha(file, directory)
 	case grey && samples > 1:
@@ -133,6 +134,28 @@ func decodeGreyAndAlpha(file *io.SectionReader, directory *ifd.Directory) (*rast
 			}
 			page.Pix[y*w+x] = grey
 		}
+	}
+	return page, nil
+}
+
+func decodePlanes(file *io.SectionReader, directory *ifd.Directory, samples int) (*raster.Gray, error) {
+	if samples != 3 || directory.Number(ifd.Photometric, whiteIsZero) != redGreenBlue {
+		return nil, errors.New("its channels are stored as separate planes: save it with interleaved pixels")
+	}
+	var planes [3]*raster.Gray
+	for i := range planes {
+		plane, err := directory.Plane(file, i, samples)
+		if err != nil {
+			return nil, err
+		}
+		plane.Set(ifd.Photometric, blackIsZero)
+		if planes[i], err = decodeAt(plane.Over(file), plane.Offset); err != nil {
+			return nil, err
+		}
+	}
+	page := planes[0]
+	for i, red := range page.Pix {
+		page.Pix[i] = scan.Brightness(red, planes[1].Pix[i], planes[2].Pix[i])
 	}
 	return page, nil
 }
