@@ -44,8 +44,8 @@ export interface Line {
 
 /** Each call takes an image of any supported format, whatever the blob's type, and rejects with an Error that has a `code`. */
 export interface Ductus {
-  /** Adds a page in a known hand. `added` is false if the gallery had it already. */
-  enroll(writer: string, image: Blob, options?: Options & { note?: string }): Promise<Source & { writer: string; added: boolean }>;
+  /** Adds a page in a known hand. `added` is false if the gallery had it already. `reasons` are doubts about the page, such as "little-writing". */
+  enroll(writer: string, image: Blob, options?: Options & { note?: string }): Promise<Source & { writer: string; added: boolean; reasons?: string[] }>;
 
   identify(image: Blob, options?: Ranked): Promise<Source & {
     matches: { writer: string; score: number }[];
@@ -56,6 +56,9 @@ export interface Ductus {
   /** Judges the first image against one or several known to be in one hand. `population: true` adds the gallery to the population. */
   compare(questioned: Blob, known: Blob | Blob[], options?: Options & { population?: boolean }): Promise<Source & {
     log10_lr: number;
+    /** How alike the page is to the known ones, and each of those to the rest. */
+    similarity: number;
+    own?: number[];
     verdict: "same" | "unsure" | "different";
     reasons?: string[];
   }>;

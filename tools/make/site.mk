@@ -6,7 +6,7 @@ SITE_PACKAGES := site/node_modules/.package-lock.json
 COLD := ./wasm/ui ./wasm/worker ./core/model github.com/vugu/... encoding/json fmt reflect
 BUILD_WASM := $(WASM) go build -ldflags '-s -w' $(COLD:%=-gcflags=%=-l)
 
-.PHONY: site site-decoders generate examples lint-js test-browser
+.PHONY: site site-decoders generate examples lint-js test-browser bench-site
 
 site: site-decoders
 	mkdir -p $(BUILT)
@@ -36,4 +36,7 @@ lint-js: $(SITE_PACKAGES)
 
 test-browser: build $(SITE_PACKAGES)
 	command -v chromium || command -v google-chrome || $(if $(filter 0,$(shell id -u)),,sudo) sh -c 'apt-get update && apt-get install -y chromium'
-	go test -count=1 ./tools/browser
+	go test -count=1 -timeout 30m ./tools/browser $(BROWSER_FLAGS)
+
+bench-site: build
+	go test ./tools/browser -timeout 30m -run 'FirstAnswer|TwelveMegapixels|RealPages' -v -bench . -benchtime 1x

@@ -72,6 +72,9 @@ func Ops() map[string]Op {
 		"ink":        ink,
 		"model":      inspect,
 		"identify":   withSamples(1, identify),
+		"compare":    withSamples(2, compare),
+		"group":      withSamples(0, new(tree).group),
+		"explain":    explain,
 	}
 }
 

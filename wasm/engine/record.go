@@ -65,7 +65,9 @@ func record(j *Job) (any, error) {
 	if err := errors.Join(page.Describe(j.modelHash(), gallery.Sample(sample)), page.Check()); err != nil {
 		return nil, err
 	}
-	return j.AttachRecord(page, j.Label.Added)
+	described, err := j.AttachRecord(page, j.Label.Added)
+	described.Doubts = sample.Doubts()
+	return described, err
 }
 
 // AttachRecord attaches a known page's parts, and describes the rest.

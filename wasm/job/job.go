@@ -85,11 +85,12 @@ type Picture struct {
 
 // Description is what the hand model makes of a page.
 type Description struct {
-	Label     Label      `json:"label"`
-	Model     string     `json:"model"` // its hash
-	Sample    Attachment `json:"sample"`
-	Thumbnail Attachment `json:"thumbnail"`
-	Ink       Attachment `json:"ink"`
+	Label     Label         `json:"label"`
+	Model     string        `json:"model"` // its hash
+	Doubts    []hand.Reason `json:"doubts"`
+	Sample    Attachment    `json:"sample"`
+	Thumbnail Attachment    `json:"thumbnail"`
+	Ink       Attachment    `json:"ink"`
 }
 
 // Identification is the command's answer, with the ID of each match's closest page.
@@ -100,12 +101,8 @@ type Identification struct {
 
 // Comparison is the command's answer, with the place of the closest known page.
 type Comparison struct {
-	Log10LR    float64       `json:"log10_lr"`
-	Verdict    hand.Verdict  `json:"verdict"`
-	Reasons    []hand.Reason `json:"reasons,omitempty"`
-	Similarity float32       `json:"similarity"`
-	Own        []float32     `json:"own"`
-	Closest    int           `json:"closest"`
+	hand.Comparison
+	Closest int `json:"closest"`
 }
 
 // Ink is a page, and a mask to lay over it that shows what counts as writing.

@@ -4,6 +4,7 @@ package ui
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 	"syscall/js"
 
@@ -16,9 +17,9 @@ type App struct {
 	host    js.Value
 	session js.Value
 
-	views map[string]vugu.Builder
-	route string
-	panel vugu.Builder // the editor or a report, over the route's view
+	views  map[string]vugu.Builder
+	route  string
+	panels []vugu.Builder // such as the editor or a report, over the route's view
 	// moved is set when the whole view changes, so that the next render moves the focus.
 	moved string
 
@@ -67,9 +68,10 @@ func (a *App) hear(topic, value string) {
 		if a.route != "" {
 			a.moved = "opened"
 		}
-		a.route, a.panel = value, nil
-	case "panel-closed":
-		a.panel, a.moved = nil, "closed"
+		a.route, a.panels = value, nil
+	case "panels":
+		left, _ := strconv.Atoi(value)
+		a.panels, a.moved = firstFew(a.panels, left), "closed"
 	case "offline":
 		a.offline = value
 	case "storage":
@@ -85,15 +87,15 @@ func (a *App) update(change func()) {
 }
 
 func (a *App) shown() vugu.Builder {
-	if a.panel != nil {
-		return a.panel
+	if n := len(a.panels); n > 0 {
+		return a.panels[n-1]
 	}
 	return a.views[a.route]
 }
 
 // open shows a panel as an entry of the history, so that a phone's back gesture closes it.
 func (a *App) open(panel vugu.Builder) {
-	a.panel, a.moved = panel, "opened"
+	a.panels, a.moved = append(a.panels, panel), "opened"
 	a.host.Call("enterPanel")
 }
 

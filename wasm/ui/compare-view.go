@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/wasm/job"
 )
 
@@ -144,7 +145,7 @@ func (c *CompareView) verdict() *Verdict {
 	v := &Verdict{Tone: tones[verdict], Sentence: t("compare.verdict." + verdict)}
 	if len(c.result.Reasons) > 0 {
 		v.Details = advice(c.result.Reasons)
-	} else if ratio := math.Pow(10, math.Abs(float64(c.result.Log10LR))); ratio < 1.5 {
+	} else if ratio := math.Pow(10, math.Abs(c.result.Log10LR)); ratio < 1.5 {
 		v.Details = append(v.Details, t("compare.ratio.even"))
 	} else if c.result.Log10LR > 0 {
 		v.Details = append(v.Details, t("compare.ratio.same", roughly(ratio)))
@@ -154,9 +155,22 @@ func (c *CompareView) verdict() *Verdict {
 	if c.app.ownModel("hand") != nil {
 		v.Details = append(v.Details, t("compare.rates.unknown"))
 	} else {
-		v.Details = append(v.Details, t("compare.rates."+verdict))
+		v.Details = append(v.Details, rates(c.result.Verdict))
 	}
 	return v
+}
+
+// rates says how often a verdict was given in the tests of the shipped model.
+func rates(verdict hand.Verdict) string {
+	m := hand.Measured
+	ofSame, ofDifferent := 100-m.SameRight-m.SameWrong, 100-m.DifferentRight-m.DifferentWrong
+	switch verdict {
+	case hand.Same:
+		ofSame, ofDifferent = m.SameRight, m.DifferentWrong
+	case hand.Different:
+		ofSame, ofDifferent = m.SameWrong, m.DifferentRight
+	}
+	return t("compare.rates", decimal(ofSame, 1)+"%", decimal(ofDifferent, 1)+"%")
 }
 
 // roughly keeps one significant figure, which is all that the calibration supports.

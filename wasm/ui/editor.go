@@ -105,7 +105,7 @@ func (c *Editor) done() {
 		k.app.update(func() {
 			if err != nil {
 				c.page.edit = before
-			} else if c.app.panel == c {
+			} else if c.app.shown() == c {
 				c.app.back()
 			}
 		})

@@ -19,6 +19,7 @@ type Enrolment struct {
 	name    string
 	waiting []upload // pages that came before their writer's name
 	failed  problems
+	doubts  []string
 }
 
 // enrolment returns the form, which the views share.
@@ -40,7 +41,7 @@ func (c *Enrolment) take(files []upload) {
 		c.app.host.Call("focus", "writer")
 		return
 	}
-	c.waiting, c.failed, c.name = nil, nil, ""
+	c.waiting, c.failed, c.doubts, c.name = nil, nil, nil, ""
 	writerOf := func(p *page) string {
 		if name != "" {
 			return name
@@ -48,10 +49,11 @@ func (c *Enrolment) take(files []upload) {
 		return path.Base(path.Dir(p.path))
 	}
 	c.app.start("task.enrolling", func(k *task) error {
-		pages := k.pages(files, &c.failed)
-		unopened := len(c.failed)
-		added := c.app.gallery.enroll(k, pages, writerOf, &c.failed)
-		k.apply(func() { c.app.sayAdded(added, len(pages)-added-len(c.failed)+unopened) })
+		outcome := c.app.gallery.enroll(k, k.pages(files, &c.failed), writerOf, &c.failed)
+		c.app.update(func() {
+			c.doubts = outcome.doubts
+			c.app.sayAdded(outcome.added, outcome.known)
+		})
 		return nil
 	})
 }

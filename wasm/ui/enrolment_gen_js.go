@@ -78,6 +78,30 @@ func (c *Enrolment) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgcomp.List = &c.failed
 			mount(vgout, vgparent, vgcomp)
 		}
+		vgn = child(vgparent, "", "div", "id=doubts\nclass=note doubt problems\n")
+		vgn.AddAttrInterface("hidden", len(c.doubts) == 0)
+		{
+			vgparent := vgn
+			_ = vgparent
+			vgn = child(vgparent, "", "div", "class=row ends\n")
+			{
+				vgparent := vgn
+				_ = vgparent
+				vgn = child(vgparent, "", "strong", "")
+				translate(vgn, "enrol.doubts")
+				vgn = child(vgparent, "", "button", "type=button\nclass=quiet icon i-close\n")
+				vgn.AddAttrInterface("aria-label", t("dismiss"))
+				on(vgn, "click", func(event vugu.DOMEvent) { c.doubts = nil })
+			}
+			for vgiterkeyt, doubt := range firstFew(c.doubts, 300) {
+				var vgiterkey interface{} = vgiterkeyt
+				_ = vgiterkey
+				doubt := doubt
+				_ = doubt
+				vgn = child(vgparent, "", "p", "")
+				write(vgn, doubt)
+			}
+		}
 	}
 	return vgout
 }

@@ -203,8 +203,8 @@ func (c *GroupView) keep(event vugu.DOMEvent, g *group) {
 	name, pages := strings.TrimSpace(g.name), slices.Clone(g.pages)
 	c.failed = nil
 	c.app.start("task.enrolling", func(k *task) error {
-		added := c.app.gallery.enroll(k, pages, func(*page) string { return name }, &c.failed)
-		k.apply(func() { c.app.sayAdded(added, len(pages)-added-len(c.failed)) })
+		outcome := c.app.gallery.enroll(k, pages, func(*page) string { return name }, &c.failed)
+		k.apply(func() { c.app.sayAdded(outcome.added, outcome.known) })
 		return nil
 	})
 }

@@ -148,7 +148,7 @@ func (c *IdentifyView) why(r *identified, match int) {
 	report := &Report{app: c.app, verdict: r.verdict(), questioned: r.page, writer: m.Writer,
 		population: t("report.population.gallery", r.gallery.summary())}
 	for i, match := range r.Matches {
-		report.figures = append(report.figures, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), decimal(match.Score, 3)})
+		report.figures = append(report.figures, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), decimal(match.Score, 2)})
 	}
 	for _, e := range r.gallery.writer(m.Writer).pages {
 		report.exhibits = append(report.exhibits, exhibit{name: e.title(), hash: e.Hash})

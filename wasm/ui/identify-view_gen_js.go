@@ -163,10 +163,10 @@ func (c *IdentifyView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 												vgn = child(vgparent, "", "bdi", "class=name\n")
 												write(vgn, m.Writer)
 												vgn = child(vgparent, "", "span", "class=number\n")
-												write(vgn, decimal(m.Score, 3))
+												write(vgn, decimal(m.Score, 1))
 											}
 											vgn = child(vgparent, "", "progress", "aria-hidden=true\n")
-											vgn.AddAttrInterface("max", max(r.Matches[0].Score, 1))
+											vgn.AddAttrInterface("max", max(r.Matches[0].Score, 10))
 											vgn.AddAttrInterface("value", max(m.Score, 0))
 										}
 										vgn = child(vgparent, "", "div", "class=strip\n")
@@ -190,6 +190,9 @@ func (c *IdentifyView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									}
 								}
 							}
+							vgn = child(vgparent, "", "p", "class=small\n")
+							vgn.AddAttrInterface("hidden", len(r.Matches) == 0)
+							translate(vgn, "identify.scores")
 						}
 					}
 				}

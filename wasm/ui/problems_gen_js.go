@@ -28,7 +28,7 @@ func (c *Problems) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			_ = vgparent
 			vgn = child(vgparent, "", "strong", "")
 			write(vgn, t("problems", count("files", len(*c.List))))
-			vgn = child(vgparent, "", "button", "class=quiet icon i-close\n")
+			vgn = child(vgparent, "", "button", "type=button\nclass=quiet icon i-close\n")
 			vgn.AddAttrInterface("aria-label", t("dismiss"))
 			on(vgn, "click", func(event vugu.DOMEvent) { *c.List = nil })
 		}

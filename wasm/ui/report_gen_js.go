@@ -78,8 +78,14 @@ func (c *Report) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			_ = vgparent
 			vgn = child(vgparent, "", "h2", "")
 			translate(vgn, "report.where")
-			vgn = child(vgparent, "", "p", "class=small\n")
-			translate(vgn, "report.where.lead")
+			if len(c.shapes) > 0 {
+				vgn = child(vgparent, "", "p", "class=small\n")
+				translate(vgn, "report.where.lead")
+			}
+			if len(c.shapes) == 0 {
+				vgn = child(vgparent, "", "p", "class=small\n")
+				translate(vgn, "report.where.none")
+			}
 			vgn = child(vgparent, "", "div", "class=columns\n")
 			{
 				vgparent := vgn

@@ -9,6 +9,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/wasm/bridge"
 	"github.com/ductus-project/ductus/wasm/job"
 )
@@ -128,23 +129,44 @@ func (s *shelf) page(e *entry) (*page, error) {
 	return &page{upload: upload{blob(record.Get("ink")), e.title()}, number: 1, of: 1, hash: e.Hash}, nil
 }
 
+// enrolled is how the adding of some pages went.
+type enrolled struct {
+	added, known int
+	doubts       []string // about pages that were added all the same
+}
+
 // enroll adds pages, each under the name that writerOf gives it, and says how that went.
-func (s *shelf) enroll(k *task, pages []*page, writerOf func(*page) string, failed *problems) (added int) {
+func (s *shelf) enroll(k *task, pages []*page, writerOf func(*page) string, failed *problems) (outcome enrolled) {
 	start := time.Now()
 	k.each(len(pages), func(i int) {
 		p := pages[i]
 		// The time keeps the pages in the order given, whichever worker finishes first.
 		label := job.Label{Writer: normalised(strings.TrimSpace(writerOf(p))), Name: p.path, Added: start.UnixMilli() + int64(i)}
 		args := bridge.Object(job.Args{Place: p.place(), Label: label})
-		isNew, err := bridge.Await(s.app.session.Call("enroll", s.store, p.file, args, k.signal()))
-		if err != nil {
+		var result struct {
+			Added   bool
+			Reasons []hand.Reason
+		}
+		reply, err := bridge.Await(s.app.session.Call("enroll", s.store, p.file, args, k.signal()))
+		if err == nil {
+			err = bridge.Decode(reply, &result)
+		}
+		switch {
+		case err != nil:
 			k.note(failed, p.name(), err)
-		} else if isNew.Bool() {
-			added++
+		case result.Added:
+			s.app.update(func() {
+				outcome.added++
+				for _, sentence := range advice(result.Reasons) {
+					outcome.doubts = append(outcome.doubts, t("problem", p.name(), sentence))
+				}
+			})
+		default:
+			outcome.known++
 		}
 	})
 	s.app.update(s.refresh)
-	return added
+	return outcome
 }
 
 // change calls a method of the gallery that changes it, and then passes on what it gave.

@@ -71,7 +71,7 @@ export async function open({ gallery: given, models = {}, ...settings } = {}) {
     enroll: (writer, image, options = {}) => about(image, options, async () => {
       added = Math.max(added + 1, Date.now());
       const label = { writer, added, note: options.note, name: "name" in image ? image.name : "" };
-      return { writer, added: await session.enroll(gallery, image, { page: options.page, label }, options.signal) };
+      return { writer, ...(await session.enroll(gallery, image, { page: options.page, label }, options.signal)) };
     }),
 
     async identify(image, options = {}) {
@@ -88,7 +88,7 @@ export async function open({ gallery: given, models = {}, ...settings } = {}) {
       const pages = await Promise.all([describe(questioned, options), ...given.filter(isBlob).map((image) => describe(image, { signal: options.signal }))]);
       const samples = pages.map((page) => page.sample);
       const result = await ask(questioned, options, { op: "compare", model: "hand", files: [], samples, gallery: options.population ? gallery : undefined });
-      for (const key of ["closest", "similarity", "own"]) delete result[key];
+      delete result.closest;
       return result;
     },
 

@@ -140,13 +140,14 @@ export class Session {
    * @param {Blob} file
    * @param {object} args with the page and its label
    * @param {AbortSignal} [signal]
-   * @returns {Promise<boolean>} false if the page was there already
+   * @returns {Promise<{ added: boolean, reasons?: string[] }>} whether the page is new, and any doubts about it
    */
   async enroll(gallery, file, args, signal) {
-    const record = recordOf(await this.run({ op: "record", model: "hand", files: [file], args }, signal));
+    const reply = await this.run({ op: "record", model: "hand", files: [file], args }, signal);
+    const record = recordOf(reply);
     const [known] = await gallery.add([record]);
     if (known && known.writer !== record.writer) throw new Failure("other-writer", `the page is already in the gallery, under “${known.writer}”`);
-    return !known;
+    return { added: !known, ...(reply.value.doubts && { reasons: reply.value.doubts }) };
   }
 
   /**

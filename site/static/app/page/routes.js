@@ -4,7 +4,8 @@ const links = [.../** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySe
 
 export const currentRoute = () => (links.some((link) => link.hash === location.hash) ? location.hash.slice(1) : "identify");
 
-/** Where the view under the open panel was scrolled to. */
+/** For each open panel, where what it covers was scrolled to. The history's state is how many there are. */
+const covered = /** @type {number[]} */ ([]);
 let scrolled = 0;
 
 /** @param {(topic: string, value: string) => void} tell */
@@ -13,26 +14,29 @@ export function followRoutes(tell) {
   const mark = () => links.forEach((link) => (link.ariaCurrent = link.hash === `#${route}` ? "page" : null));
   mark();
   history.scrollRestoration = "manual";
-  history.replaceState(null, "");
+  history.replaceState(0, "");
   addEventListener("popstate", () => {
     const before = route;
     route = currentRoute();
     mark();
-    tell(route === before ? "panel-closed" : "route", route);
+    // Going forward reopens no panel.
+    scrolled = covered.splice(route === before ? (history.state ?? 0) : 0)[0] ?? 0;
+    history.replaceState(covered.length, "");
+    if (route === before) tell("panels", String(covered.length));
+    else tell("route", route);
   });
   // The tab of the view that a panel covers leads back to that view.
   for (const link of links) {
     link.addEventListener("click", (event) => {
-      if (!history.state || link.hash !== `#${route}`) return;
+      if (!covered.length || link.hash !== `#${route}`) return;
       event.preventDefault();
-      history.back();
+      history.go(-covered.length);
     });
   }
 }
 
 export function enterPanel() {
-  scrolled = scrollY;
-  history.pushState("panel", "");
+  history.pushState(covered.push(scrollY), "");
 }
 
 /**

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/hand"
+	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/wasm/job"
+)
+
+// compare judges the first sample against the others.
+func compare(j *Job, r *hand.Recogniser, samples []hand.Sample) (any, error) {
+	var population []hand.Sample
+	if j.Gallery != 0 {
+		k, err := j.known()
+		if err != nil {
+			return nil, err
+		}
+		for _, page := range k.pages {
+			// The writer under comparison is no part of the population of other hands.
+			if page.Writer != j.Label.Writer {
+				population = append(population, page.Sample)
+			}
+		}
+	}
+	pages := make([]hand.Known, len(samples)-1)
+	for i := range pages {
+		pages[i].Sample = samples[i+1]
+	}
+	index, err := r.NewIndex(pages)
+	if err != nil {
+		return nil, err
+	}
+	return job.Comparison{Comparison: r.Compare(samples[0], samples[1:], population), Closest: index.Identify(samples[0], 1).Matches[0].Page}, nil
+}
+
+// tree is the last set of samples that was grouped: the slider cuts it again and again.
+type tree struct {
+	model   int
+	samples [][]byte
+	*hand.Tree
+}
+
+func (last *tree) group(j *Job, r *hand.Recogniser, samples []hand.Sample) (any, error) {
+	if len(samples) == 0 {
+		return []int{}, nil
+	}
+	if len(samples) > hand.MaxGrouped {
+		return nil, fmt.Errorf("%w: there are %d pages, and %d can be sorted at once", scan.ErrTooLarge, len(samples), hand.MaxGrouped)
+	}
+	if last.model != j.Model.Key || !slices.EqualFunc(last.samples, j.Samples, slices.Equal) {
+		*last = tree{j.Model.Key, j.Samples, r.NewTree(samples)}
+	}
+	return last.Cut(j.More), nil
+}
