@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 
 	"github.com/klippa-app/go-pdfium"
@@ -23,6 +24,7 @@ var pdfiumPool = sync.OnceValues(func() (pdfium.Pool, error) {
 			config = config.WithCompilationCache(cache)
 		}
 	}
+	defer debug.FreeOSMemory() // loading leaves tens of megabytes of garbage, which wasm memory cannot reuse
 	const unlimited = -1
 	return webassembly.Init(webassembly.Config{
 		Context:       withReservedMemory(context.Background()),

@@ -90,3 +90,5 @@ func sparse(path string, start []byte, size int64) string {
 	check(os.Truncate(save(path, start), size))
 	return path
 }
+
+func megabytes(path string) float64 { return float64(must(os.Stat(path)).Size()) / 1e6 }

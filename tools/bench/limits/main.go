@@ -86,7 +86,7 @@ func (c command) growth(pages []string) {
 		row(job.name+" a gallery of 500 or 5,000", strings.Fields(job.args+" --gallery "+usual), strings.Fields(job.args+" --gallery "+large))
 	}
 	small, big := c.model(pages, 6), c.model(pages, 60)
-	row(fmt.Sprintf("Predict with a model of %d or %d MB", must(os.Stat(small)).Size()/1e6, must(os.Stat(big)).Size()/1e6),
+	row(fmt.Sprintf("Predict with a model of %.1f or %.1f MB", megabytes(small), megabytes(big)),
 		[]string{"predict", "--model", small, page}, []string{"predict", "--model", big, page})
 }
 
