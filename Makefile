@@ -12,7 +12,7 @@ LDFLAGS := -s -w -X main.version=$(VERSION)
 LINTER := .cache/bin/golangci-lint-2.15.0
 WASM := GOOS=js GOARCH=wasm
 
-.PHONY: build command serve install test test-go test-wasm lint lint-go models clean
+.PHONY: build command serve install test test-go test-wasm lint lint-go check-generated models clean
 
 build: site
 	$(MAKE) command
@@ -52,6 +52,12 @@ lint-go: $(LINTER)
 $(LINTER):
 	GOEXPERIMENT=simd GOFLAGS= GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 	mv $(@D)/golangci-lint $@
+
+# Generating again must change nothing, whatever else is not yet committed.
+check-generated:
+	go mod tidy -diff
+	before=$$(cat wasm/ui/*_gen_js.go | cksum) && $(MAKE) generate && test "$$before" = "$$(cat wasm/ui/*_gen_js.go | cksum)" \
+		|| { echo 'The generated Go was stale: commit what `make generate` wrote.' >&2; exit 1; }
 
 models: model-hand model-lines model-words
 
