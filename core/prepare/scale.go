@@ -10,11 +10,14 @@ import (
 )
 
 // StrokeSpacing measures the size of writing in a way that does not change with
-// the pen: the typical distance along rows between the middles of neighbouring
-// strokes. It is the geometric mean of those within a factor of three of the
-// median, or 0 if there are too few. The runs come row by row.
-func StrokeSpacing(runs []raster.Run) float64 {
-	const fewest, widest = 12, 4096
+// the pen, from the distances along rows between the middles of neighbouring
+// strokes. The runs come row by row. Both results are 0 if there are too few.
+//
+// typical is the geometric mean of the distances within a factor of three of the
+// median. tight is their lower quartile: less steady, but much the same for a page
+// on its side, where most distances are from line to line. It therefore bounds typical.
+func StrokeSpacing(runs []raster.Run) (typical, tight float64) {
+	const fewest, widest, loosest = 12, 4096, 2.1
 	var counts [widest]int // of doubled distances
 	total := 0
 	for i := 1; i < len(runs); i++ {
@@ -25,17 +28,23 @@ func StrokeSpacing(runs []raster.Run) float64 {
 		}
 	}
 	if total < fewest {
-		return 0
+		return 0, 0
 	}
-	median := 0
-	for below := 0; 2*below < total; below += counts[median] {
-		median++
-	}
+	median := quantile(counts[:], total/2)
 	var logs, kept float64
 	for d := (median + 2) / 3; d <= min(3*median, widest-1); d++ {
 		logs, kept = logs+float64(counts[d])*math.Log(float64(d)/2), kept+float64(counts[d])
 	}
-	return math.Exp(logs / kept)
+	tight = float64(quantile(counts[:], total/4)) / 2
+	return min(math.Exp(logs/kept), loosest*tight), tight
+}
+
+// quantile returns the first place in a histogram by which its counts add up to at least sum.
+func quantile(counts []int, sum int) (place int) {
+	for sum -= counts[0]; sum > 0; sum -= counts[place] {
+		place++
+	}
+	return place
 }
 
 type scale struct {
@@ -59,7 +68,7 @@ func (s *scale) Apply(page stage.Image) (stage.Image, error) {
 func toSpacing(page stage.Image, runs []raster.Run, wanted float64) (stage.Image, error) {
 	// Noise can pass for very small writing, and must not blow the page up without limit.
 	const largestFactor, largestArea = 6, 16e6
-	spacing := StrokeSpacing(runs)
+	spacing, _ := StrokeSpacing(runs)
 	if spacing == 0 {
 		return page, stage.ErrNoWriting
 	}

@@ -31,7 +31,7 @@ func TestGridOfAnyShadeAndSlightTiltIsRemoved(t *testing.T) {
 				shade(g, image.Rect(line+6-i/60, i, line+8-i/60, i+1), level)
 			}
 		}
-		got, _ := (&removeGrid{Run: 30, Span: 0.6}).Apply(stage.Image{Gray: g})
+		got, _ := (&removeGrid{Run: 30, Span: 0.6, faintest: faintestRule}).Apply(stage.Image{Gray: g})
 		lost, left := 0, 0
 		for i, want := range strokes().Pix {
 			if want != raster.Paper && got.Pix[i] != want {
@@ -44,7 +44,7 @@ func TestGridOfAnyShadeAndSlightTiltIsRemoved(t *testing.T) {
 			t.Errorf("grid of level %d: %d pixels of ink are lost, and %d of the grid's 11,000 are left", level, lost, left)
 		}
 	}
-	if got, _ := (&removeGrid{Run: 30, Span: 0.6}).Apply(stage.Image{Gray: strokes()}); !slices.Equal(got.Pix, strokes().Pix) {
+	if got, _ := (&removeGrid{Run: 30, Span: 0.6, faintest: faintestRule}).Apply(stage.Image{Gray: strokes()}); !slices.Equal(got.Pix, strokes().Pix) {
 		t.Error("a page without a grid is changed")
 	}
 }

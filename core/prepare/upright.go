@@ -25,12 +25,12 @@ type upright struct {
 const (
 	uprightNet   = "input 1; conv 16 4x4 stride=2 norm relu; conv 32 3x3 stride=2 norm relu; conv 32 3x3 stride=2 norm relu; conv 32 3x3 norm relu; mean; conv 4 1"
 	patchSide    = 40
-	patchSpacing = 8 // between strokes, in a patch
+	patchSpacing = 5.5 // the tight spacing of strokes in a patch
 )
 
 // UprightStage turns a page that lies on its side, upside down or askew.
 func UprightStage() stage.Definition {
-	return stage.Define("upright", "Turns writing that is sideways, upside down or askew. It learns from upright pages.", &upright{Spacing: 24, Slope: 4, Steps: 4000})
+	return stage.Define("upright", "Turns writing that is sideways, upside down or askew. It learns from upright pages.", &upright{Spacing: 24, Slope: 4, Steps: 6000})
 }
 
 func (s *upright) Check() error {
@@ -44,7 +44,9 @@ func (s *upright) Check() error {
 // reduced returns the page's ink at the size that the net sees, with its runs.
 func (s *upright) reduced(page *raster.Gray) (*raster.Gray, []raster.Run) {
 	const inked = 200 // a thin stroke leaves at least this much in a reduced pixel
-	small := page.Binarise().Scale(patchSpacing / s.Spacing)
+	ink := page.Binarise()
+	_, tight := StrokeSpacing(ink.Runs())
+	small := ink.Scale(patchSpacing / max(tight, s.Spacing/4))
 	return small, small.Threshold(inked).Runs()
 }
 
@@ -61,7 +63,7 @@ func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 	// Some writers' lines always climb. The correction comes in by degrees, so that
 	// two of their pages are not treated differently for a slight difference in slope.
 	const ramp = 1.7
-	skew := Skew(runs, patchSpacing/2)
+	skew := Skew(runs, 0.75*patchSpacing)
 	if excess := math.Abs(skew) - s.Slope*math.Pi/180; excess > 1e-6 {
 		page = page.Rotated(-math.Copysign(min(ramp*excess, math.Abs(skew)), skew))
 	} else if quarters%2 == 0 {
@@ -72,15 +74,15 @@ func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 }
 
 // turns returns how many clockwise quarter turns the writing has had. Most pages
-// are upright, so it stops at the first sign of that, and turns only on strong evidence.
+// are upright, so it stops as soon as that is clear, and turns only on a full count.
 func (s *upright) turns(small *raster.Gray, runs []raster.Run) (int, error) {
-	const patches, fewestRuns, surelyUpright, surelyTurned = 96, 400, 20, 30
+	const patches, fewestRuns, surelyUpright, surelyTurned = 256, 400, 25, 15
 	const golden = 0.6180339887 // spreads any number of patches evenly
 	var votes [4]float32
 	for i := 0; i < min(patches, len(runs)/8) && len(runs) >= fewestRuns; i++ {
 		_, place := math.Modf(float64(i+1) * golden)
 		r := runs[int(place*float64(len(runs)))]
-		corner := image.Pt(int(r.Left)-patchSide/2, int(r.Y)-patchSide/2)
+		corner := image.Pt(int(r.Left+r.Right)/2-patchSide/2, int(r.Y)-patchSide/2)
 		out, err := s.net.Forward(tensorOf(small.Crop(image.Rect(0, 0, patchSide, patchSide).Add(corner))))
 		if err != nil {
 			return 0, err
@@ -126,13 +128,15 @@ func (s *upright) Fit(data *stage.Data) error {
 	err = fit.Train(state, func(rng *rand.Rand) fit.Example {
 		page, quarters := pages[rng.IntN(len(pages))], rng.IntN(4)
 		r := page.runs[rng.IntN(len(page.runs))]
-		// A page on its side is scaled by the spacing across its lines, so sizes vary widely.
+		// A patch centred on a run's left end would give away which side is left.
+		left, top := float64(r.Left+r.Right)/2+patchSpacing*rng.NormFloat64(), float64(r.Y)+patchSpacing*rng.NormFloat64()
+		// A page on its side is sized by the spacing across its lines, which differs a little.
 		sin, cos := math.Sincos(float64(quarters)*math.Pi/2 + 0.1*rng.NormFloat64())
-		zoom, slant := math.Exp(0.25*rng.NormFloat64()), 0.15*rng.NormFloat64()
+		zoom, slant := math.Exp(0.3*rng.NormFloat64()), 0.15*rng.NormFloat64()
 		patch := page.small.Warp(patchSide, patchSide, func(x, y float64) (float64, float64) {
 			x, y = zoom*(x-patchSide/2), zoom*(y-patchSide/2)
 			x, y = cos*x+sin*y, cos*y-sin*x
-			return float64(r.Left) + x + slant*y, float64(r.Y) + y
+			return left + x + slant*y, top + y
 		})
 		return fit.Example{Input: tensorOf(patch), Loss: func(output, gradient nn.Tensor) float64 {
 			return fit.CrossEntropy(gradient.Data, output.Data, quarters)

@@ -97,11 +97,7 @@ func letterSize(marks []raster.Component) float64 {
 			total += weight
 		}
 	}
-	size := 0
-	for below := 0; 2*below < total; below += weights[size] {
-		size++
-	}
-	return float64(size)
+	return float64(quantile(weights[:], total/2))
 }
 
 // isRing says whether a mark is the frame of a round stamp: several letters
