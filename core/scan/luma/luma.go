@@ -1,6 +1,6 @@
 // Package luma decodes only the brightness of a JPEG file (ITU-T T.81), which is the grey page.
-// Leaving the colour undecoded takes a third of image/jpeg's time and, for a progressive file,
-// a fifth of its memory. It covers what cameras and scanners write, and leaves every other
+// Leaving the colour undecoded takes under half of image/jpeg's time and, for a progressive file,
+// under half of its memory. It covers what cameras and scanners write, and leaves every other
 // file, and the naming of any damage, to image/jpeg. It imports kernel and raster.
 package luma
 
