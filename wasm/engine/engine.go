@@ -5,6 +5,7 @@ package engine
 import (
 	"errors"
 	"io"
+	"iter"
 
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/scan"
@@ -37,7 +38,7 @@ type Job struct {
 	Samples [][]byte
 	// Gallery is a number that changes with the known pages, or 0 where the job has none.
 	Gallery    int
-	KnownPages func() ([]Entry, error)
+	KnownPages iter.Seq2[Entry, error]
 	// Emit passes on a part of a long result, with the attachments so far, and then forgets them.
 	Emit func(part any) error
 

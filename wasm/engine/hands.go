@@ -33,11 +33,10 @@ func (j *Job) known() (*known, error) {
 		return k, nil
 	}
 	*k = known{}
-	entries, err := j.KnownPages()
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
+	for entry, err := range j.KnownPages {
+		if err != nil {
+			return nil, err
+		}
 		if entry.Model != j.modelHash() {
 			continue
 		}

@@ -1,6 +1,7 @@
 package extra
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 
@@ -44,7 +45,8 @@ func (r *reader) read(j *engine.Job) (any, error) {
 	return struct {
 		word.Result
 		Picture job.Attachment
-	}{result, j.Show(picture.Fit(800).Image()).Image}, nil
+		Skipped []int
+	}{result, j.Show(picture.Fit(800).Image()).Image, cmp.Or(options.Lexicon, &word.Lexicon{}).Skipped}, nil
 }
 
 func writing(j *engine.Job) (*raster.Gray, error) {

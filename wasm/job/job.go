@@ -138,6 +138,7 @@ type Reading struct {
 	}
 	Verdict string
 	Picture Attachment
+	Skipped []int // rows of the lexicon with no Arabic letter
 }
 
 // Roles names the shipped models, any of which the user's own may replace.

@@ -195,7 +195,7 @@ func (c *CompareView) why() {
 	report := &Report{app: c.app, verdict: c.verdict(), questioned: c.questioned, writer: c.writer, population: c.population(),
 		figures: []fact{{t("report.log-ratio"), decimal(c.result.Log10LR, 2)}}}
 	for _, p := range c.known {
-		report.exhibits = append(report.exhibits, exhibit{p.name(), p.hash, p.file})
+		report.exhibits = append(report.exhibits, p.exhibit())
 	}
 	closest := c.known[c.result.Closest]
 	report.show(func() (*page, error) { return closest, nil })

@@ -78,6 +78,10 @@ func traced(event vugu.DOMEvent) (points []job.Point) {
 }
 
 func (c *Editor) trace(event vugu.DOMEvent) {
+	// After a turn or a crop, the picture on show is not yet the one that a gesture would apply to.
+	if n := len(c.steps); c.drawing.running() && (n == 0 || c.steps[n-1].Rub == nil) {
+		return
+	}
 	points := traced(event)
 	if c.tool == "eraser" {
 		c.do(job.Step{Rub: points, Radius: c.radius})

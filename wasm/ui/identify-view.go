@@ -151,7 +151,7 @@ func (c *IdentifyView) why(r *identified, match int) {
 		report.figures = append(report.figures, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), decimal(match.Score, 2)})
 	}
 	for _, e := range r.gallery.writer(m.Writer).pages {
-		report.exhibits = append(report.exhibits, exhibit{name: e.title(), hash: e.Hash})
+		report.exhibits = append(report.exhibits, exhibit{name: e.title(), hash: e.Hash, thumbnail: func() string { return r.gallery.thumbnail(e.ID) }})
 	}
 	report.show(func() (*page, error) { return r.gallery.page(closest) })
 }

@@ -58,6 +58,9 @@ func (c *IdentifyView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgn = child(vgparent, "", "p", "class=small\n")
 				translate(vgn, "enrol.folders")
+				vgn = child(vgparent, "", "a", "class=note doubt\nhref=#gallery\n")
+				vgn.AddAttrInterface("hidden", c.app.gallery.unexported == 0)
+				write(vgn, t("identify.unexported", count("pages", c.app.gallery.unexported)))
 			}
 			vgn = child(vgparent, "", "section", "class=card stack\n")
 			{

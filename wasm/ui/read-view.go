@@ -4,6 +4,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vugu/vugu"
@@ -186,5 +187,9 @@ func (c *ReadView) verdict() *Verdict {
 	if c.against == "amount" {
 		kind = "read.amount."
 	}
-	return &Verdict{Tone: tones[verdict], Sentence: t(kind+verdict, best)}
+	v := &Verdict{Tone: tones[verdict], Sentence: t(kind+verdict, best)}
+	if rows := c.result.Skipped; len(rows) > 0 {
+		v.Details = []string{t("read.list.skipped", strconv.Itoa(len(rows)), strconv.Itoa(rows[0]))}
+	}
+	return v
 }

@@ -29,6 +29,15 @@ type fact struct{ name, value string }
 type exhibit struct {
 	name, hash string
 	file       js.Value // to work the hash out from, where it is not known
+	thumbnail  func() string
+}
+
+func (p *page) exhibit() exhibit {
+	name := p.name()
+	if len(p.edit) > 0 {
+		name = t("report.edited", name)
+	}
+	return exhibit{name, p.hash, p.file, func() string { return p.thumbnail }}
 }
 
 type side struct {
@@ -68,7 +77,7 @@ func (r *Report) show(closest func() (*page, error)) {
 }
 
 func (r *Report) hashFiles(k *task) error {
-	r.exhibits = append([]exhibit{{r.questioned.name(), r.questioned.hash, r.questioned.file}}, r.exhibits...)
+	r.exhibits = append([]exhibit{r.questioned.exhibit()}, r.exhibits...)
 	for i := range r.exhibits {
 		if e := &r.exhibits[i]; e.hash == "" && e.file.Truthy() {
 			if _, err := k.run(order{op: "hash", files: []any{e.file}}, &e.hash); err != nil {
@@ -108,11 +117,7 @@ func (r *Report) record() []fact {
 }
 
 func (r *Report) hashes() []fact {
-	name := r.questioned.name()
-	if len(r.questioned.edit) > 0 {
-		name = t("report.edited", name)
-	}
-	facts := []fact{{t("report.file.questioned", name), r.exhibits[0].hash}}
+	facts := []fact{{t("report.file.questioned", r.exhibits[0].name), r.exhibits[0].hash}}
 	for _, e := range r.exhibits[1:] {
 		facts = append(facts, fact{t("report.file.known", e.name), e.hash})
 	}

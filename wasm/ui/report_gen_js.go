@@ -141,6 +141,35 @@ func (c *Report) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 			}
 		}
+		if len(c.exhibits) > 2 {
+			vgn = child(vgparent, "", "section", "class=card stack\n")
+			{
+				vgparent := vgn
+				_ = vgparent
+				vgn = child(vgparent, "", "h2", "")
+				translate(vgn, "compare.known")
+				vgn = child(vgparent, "", "ul", "class=sheet roomy\n")
+				{
+					vgparent := vgn
+					_ = vgparent
+					for vgiterkeyt, e := range firstFew(c.exhibits[1:], cardsAtOnce) {
+						var vgiterkey interface{} = vgiterkeyt
+						_ = vgiterkey
+						e := e
+						_ = e
+						vgn = child(vgparent, "", "li", "")
+						{
+							vgparent := vgn
+							_ = vgparent
+							vgn = child(vgparent, "", "img", "class=thumb whole\nalt=\n")
+							vgn.AddAttrInterface("src", e.thumbnail())
+							vgn = child(vgparent, "", "bdi", "class=small\n")
+							write(vgn, e.name)
+						}
+					}
+				}
+			}
+		}
 		vgn = child(vgparent, "", "section", "class=card stack\n")
 		{
 			vgparent := vgn

@@ -97,16 +97,21 @@ func (s services) need(request map[string]any) (js.Value, error) {
 }
 
 // knownPages fetches the gallery in helpings, so that the page is never held up for long.
-func (s services) knownPages() (entries []engine.Entry, err error) {
-	for {
-		some, err := s.need(map[string]any{"need": "gallery", "from": len(entries)})
-		if err != nil || some.Length() == 0 {
-			return entries, err
+func (s services) knownPages(yield func(engine.Entry, error) bool) {
+	for from := 0; ; {
+		some, err := s.need(map[string]any{"need": "gallery", "from": from})
+		if err != nil {
+			yield(engine.Entry{}, err)
 		}
+		if err != nil || some.Length() == 0 {
+			return
+		}
+		from += some.Length()
 		for _, e := range bridge.List(some) {
-			entries = append(entries, engine.Entry{
-				ID: e.Get("id").String(), Writer: e.Get("writer").String(), Model: e.Get("model").String(), Sample: bridge.Bytes(e.Get("sample")),
-			})
+			text := func(key string) string { return e.Get(key).String() }
+			if !yield(engine.Entry{ID: text("id"), Writer: text("writer"), Model: text("model"), Sample: bridge.Bytes(e.Get("sample"))}, nil) {
+				return
+			}
 		}
 	}
 }

@@ -51,8 +51,23 @@ function keepOfflineSoon() {
   }, 1000);
 }
 
+const isWorking = () => Boolean(document.querySelector(".task"));
+
+/** @type {Promise<WakeLockSentinel | void> | undefined} */
+let awake;
+
+/**
+ * A phone that goes to sleep would stop a long batch.
+ * @param {boolean} wanted
+ */
+function stayAwake(wanted) {
+  if (!wanted) awake?.then((lock) => lock?.release());
+  awake = wanted ? (awake ?? navigator.wakeLock?.request("screen").catch(() => {})) : undefined;
+}
+
 async function start() {
   const session = new Session({});
+  downloadOnce(shippedModels.hand);
   const [module, gallery] = await Promise.all([compiled("main", hasSIMD), openGallery(), applyLanguage((texts) => tell("texts", texts))]);
   const host = {
     session,
@@ -61,7 +76,11 @@ async function start() {
     published: filesUnder("models/").filter((name) => !Object.values(shippedModels).includes(name)),
     acceptUpdate,
     enterPanel,
-    rendered,
+    /** @type {typeof rendered} */
+    rendered(moved) {
+      rendered(moved);
+      stayAwake(isWorking());
+    },
     scratchGallery: () => new Gallery(),
     keepDecoders: () => Promise.all(filesUnder("app/heavy/").map(download)),
     // These can raise events at once, which vugu cannot take while it handles another.
@@ -102,7 +121,7 @@ listenForFiles();
 listenForTraces();
 reloadOnUpdate();
 addEventListener("beforeunload", (event) => {
-  if (document.querySelector(".task")) event.preventDefault();
+  if (isWorking()) event.preventDefault();
 });
 start().catch((error) => {
   console.error(error);
