@@ -32,7 +32,7 @@ func productSIMD(c View, a []float32, rowStep, depthStep int, b View) {
 		productPerRow(c, a, rowStep, depthStep, b)
 		return
 	}
-	lanes := simd.VectorBitSize() / 32
+	lanes := simd.Float32s{}.Len()
 	s := productScratches.Get().(*productScratch)
 	defer productScratches.Put(s)
 	for k := 0; k < b.Rows; k += depthBlock {

@@ -89,6 +89,19 @@ func TestPixelLoopsMatchTheirTwins(t *testing.T) {
 	}
 }
 
+func TestTransposeMatchesItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	for w := 1; w < 150; w++ {
+		h := 1 + rng.IntN(150)
+		src, got, want := randomPixels(rng, w*h), make([]uint8, w*h), make([]uint8, w*h)
+		Transpose(got, src, w)
+		transposePlain(want, src, w, h)
+		if !bytes.Equal(got, want) || got[len(got)-h] != src[w-1] {
+			t.Fatalf("%d×%d: %v, want %v", w, h, got, want)
+		}
+	}
+}
+
 func TestDirectionsAddUpToTheGradient(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	xs, ys := [...]int{1, 1, 0, -1, -1, -1, 0, 1}, [...]int{0, 1, 1, 1, 0, -1, -1, -1}

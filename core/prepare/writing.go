@@ -25,6 +25,11 @@ func (s *writing) Apply(page stage.Image) (stage.Image, error) {
 	runs := page.Threshold(level).Runs()
 	marks := raster.Connect(runs)
 	if mayBeRuled(marks, page.Gray) {
+		// Erasing rulings takes several passes, so large writing is first brought nearer
+		// to its final size. Not all the way: squared paper makes it measure too large.
+		if _, tight := StrokeSpacing(runs); tight > 1.25*s.Spacing {
+			page = page.Scaled(max(s.Spacing/tight, 0.5))
+		}
 		rules := removeGrid{Run: 14, Span: ruleSpan, faintest: level + (raster.Paper-level)/3}
 		if page, err = rules.Apply(page); err != nil {
 			return page, err
@@ -45,14 +50,15 @@ func (s *writing) Apply(page stage.Image) (stage.Image, error) {
 // ruleSpan is the least share of the page that a ruling or an edge crosses.
 const ruleSpan = 0.3
 
-// mayBeRuled says whether any mark is long enough to hold a ruling, or a few are
-// flat enough to be what the threshold leaves of faint ones.
+// mayBeRuled says whether any mark is long enough to be a ruling with writing on
+// it, or many are flat enough to be what the threshold leaves of faint rulings.
 func mayBeRuled(marks []raster.Component, page *raster.Gray) bool {
-	const shortest, flat, dashes = 200, 15, 12
+	const shortest, flat, dashes = 200, 15, 20
 	found := 0
 	for _, m := range marks {
 		w, h := m.Bounds.Dx(), m.Bounds.Dy()
-		if w > max(shortest, int(ruleSpan*float64(page.W))) || h > max(shortest, int(ruleSpan*float64(page.H))) {
+		long := w > max(shortest, int(ruleSpan*float64(page.W))) || h > max(shortest, int(ruleSpan*float64(page.H)))
+		if long && !isBare(m) {
 			return true
 		}
 		if max(w, h) > flat*min(w, h) {
@@ -61,6 +67,9 @@ func mayBeRuled(marks []raster.Component, page *raster.Gray) bool {
 	}
 	return found >= dashes
 }
+
+// isBare says whether a mark has no more runs than a ragged line or frame of its size would.
+func isBare(m raster.Component) bool { return len(m.Runs) <= 5*m.Bounds.Dy()/2+m.Bounds.Dx()/12 }
 
 // findClutter returns the marks that are not writing.
 func findClutter(marks []raster.Component) []raster.Component {
@@ -76,8 +85,8 @@ func findClutter(marks []raster.Component) []raster.Component {
 		speck := max(w, h) < size/12
 		// A run of a stroke is short, or belongs to a flat stroke. Only a solid mass is thick both ways.
 		blot := float64(m.Area)/float64(len(m.Runs)) > 0.8*size && float64(m.Area)/w > 0.8*size
-		bar := max(w, h) > 5*size && max(w, h) > 12*min(w, h) && float64(len(m.Runs)) < 1.5*h
-		if speck || blot || bar || slices.ContainsFunc(stamps, func(s raster.Component) bool { return m.Bounds.In(s.Bounds) }) {
+		line := isBare(m) && (max(w, h) > 10*size || max(w, h) > 5*size && max(w, h) > 12*min(w, h))
+		if speck || blot || line || slices.ContainsFunc(stamps, func(s raster.Component) bool { return m.Bounds.In(s.Bounds) }) {
 			clutter = append(clutter, m)
 		}
 	}
