@@ -5,13 +5,13 @@ import (
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/nn"
-	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 )
 
 // baselines finds lines with a net. For each cell of cellWidth×cellHeight pixels
 // the net gives the logit that a baseline passes through it, and the logarithm
-// of that line's height in units of unitHeight.
+// of that line's height in units of unitHeight. In even rows and columns it also
+// gives the logits that the writing there is upside down, and that it is sideways.
 type baselines struct {
 	Area   int     `param:"area" range:"10000,2000000"` // pixels that a page is first scaled to
 	Layers string  `param:"layers"`
@@ -26,9 +26,15 @@ type baselines struct {
 }
 
 const (
+	ridgeChannel = iota
+	heightChannel
+	invertedChannel
+	sidewaysChannel
+	channels
+)
+
+const (
 	cellWidth, cellHeight = 4, 2
-	ridgeChannel          = 0
-	heightChannel         = 1
 	unitHeight            = 24
 
 	// Outside these heights of line, the page is scaled to suit the net and looked at again.
@@ -42,12 +48,12 @@ const defaultLayers = "input 1; conv 16 4x6 stride=2x4 norm relu; " +
 	"conv 48 3 stride=2 norm relu; near = conv 48 3 norm relu; " +
 	"conv 48 3 dilate=2 norm; far = add near relu; conv 48 3 dilate=4x2 norm; add far relu; " +
 	"conv 128 1 norm; shuffle 2; add middle relu; conv 32 3 norm relu; " +
-	"conv 64 1 norm; shuffle 2; add fine relu; conv 16 3 norm relu; conv 8 3; shuffle 2"
+	"conv 64 1 norm; shuffle 2; add fine relu; conv 16 3 norm relu; conv 16 1; shuffle 2"
 
 // BaselinesStage defines the stage "baselines".
 func BaselinesStage() stage.Definition {
 	return stage.Define("baselines", "Finds text lines with a small convolutional net that marks their baselines.",
-		&baselines{Area: 400_000, Layers: defaultLayers, Truth: "truth", Steps: 12000, Batch: 8, Rate: 0.005})
+		&baselines{Area: 400_000, Layers: defaultLayers, Truth: "truth", Steps: 7000, Batch: 8, Rate: 0.007})
 }
 
 func (s *baselines) architecture() (nn.Architecture, error) {
@@ -60,8 +66,8 @@ func (s *baselines) architecture() (nn.Architecture, error) {
 	if err != nil {
 		return nil, err
 	}
-	if last := len(layers) - 1; layers[last].Channels != 2 || sizes[last] != (nn.Size{H: side / cellHeight, W: side / cellWidth}) {
-		return nil, errors.New("the net must give 2 channels, at half the height and a quarter of the width of its input")
+	if last := len(layers) - 1; layers[last].Channels != channels || sizes[last] != (nn.Size{H: side / cellHeight, W: side / cellWidth}) {
+		return nil, errors.New("the net must give 4 channels, at half the height and a quarter of the width of its input")
 	}
 	return layers, nil
 }
@@ -77,41 +83,9 @@ func (s *baselines) Check() error {
 
 // Apply returns the page's lines, in no order.
 func (s *baselines) Apply(page stage.Image) (stage.Lines, error) {
-	scale := firstScale(page.Gray, s.Area)
-	view, err := s.look(page, scale)
+	v, err := s.bestView(page)
 	if err != nil {
 		return nil, err
 	}
-	better := scale
-	switch height := float64(usualHeight(view.tracks)); {
-	case len(view.tracks) == 0:
-		better = scale / 3 // the writing may be too large to be seen at all
-	case height < lowestLine:
-		better = affordable(page.Gray, scale*1.5*lowestLine/height)
-	case height > tallestLine:
-		better = scale * tallestLine / 2 / height
-	}
-	if better < scale || better > 1.2*scale {
-		if view, err = s.look(page, better); err != nil {
-			return nil, err
-		}
-	}
-	return view.sheet.outline(view.tracks, view.darkness.Blur(0.8)), nil
-}
-
-// view is what the net sees of a page at one scale.
-type view struct {
-	sheet    sheet
-	darkness *raster.Plane
-	tracks   []track
-}
-
-func (s *baselines) look(page stage.Image, scale float64) (view, error) {
-	v := view{sheet: newSheet(page, scale)}
-	v.darkness = v.sheet.darkness()
-	cells, err := s.net.Forward(nn.Tensor{H: v.sheet.H, W: v.sheet.W, C: 1, Data: v.darkness.Pix})
-	if err == nil {
-		v.tracks = credible(join(ridges(cells)))
-	}
-	return v, err
+	return v.sheet.outline(v.tracks, v.darkness.Blur(0.8)), nil
 }

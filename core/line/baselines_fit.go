@@ -119,7 +119,7 @@ func (l *lesson) readTruth(file []byte) error {
 	var heights []weighted
 	for _, given := range truth.Lines {
 		var line trueLine
-		var length, area float32
+		var length float32
 		for i, p := range given.Baseline {
 			if !(abs(p[0]) <= 2*float32(l.width) && abs(p[1]) <= 2*float32(l.height)) {
 				return fmt.Errorf("the point %v lies far outside the image", p)
@@ -128,11 +128,11 @@ func (l *lesson) readTruth(file []byte) error {
 			before := given.Baseline[max(i-1, 0)]
 			length += float32(math.Hypot(float64(p[0]-before[0]), float64(p[1]-before[1])))
 		}
-		for i, p := range given.Polygon {
-			q := given.Polygon[(i+1)%len(given.Polygon)]
-			area += (p[0] - q[0]) * (p[1] + q[1]) / 2
+		var polygon []stage.Point
+		for _, p := range given.Polygon {
+			polygon = append(polygon, stage.Point{X: p[0], Y: p[1]})
 		}
-		if line.height = abs(area) / length; line.height >= 1 && line.height <= float32(max(l.width, l.height)) {
+		if line.height = area(polygon) / length; line.height >= 1 && line.height <= float32(max(l.width, l.height)) {
 			l.lines, heights = append(l.lines, line), append(heights, weighted{line.height, length})
 		}
 	}

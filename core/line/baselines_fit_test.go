@@ -30,7 +30,7 @@ func barred() (stage.Image, string) {
 func fitTo(page stage.Image, truth string, steps int) (*baselines, error) {
 	data := stage.DataOf([]string{"bars"}, []stage.Sample{{Value: page}}, 1)
 	data.Truth = func(int, string) ([]byte, error) { return []byte(truth), nil }
-	s := &baselines{Area: 80000, Layers: "input 1; conv 16 12x8 stride=4x8 norm relu; conv 8 3; shuffle 2", Steps: steps, Batch: 2, Rate: 0.05}
+	s := &baselines{Area: 80000, Layers: "input 1; conv 16 12x8 stride=4x8 norm relu; conv 16 3; shuffle 2", Steps: steps, Batch: 2, Rate: 0.05}
 	if err := s.Fit(data); err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ func TestBadTruthIsRefused(t *testing.T) {
 }
 
 func TestTheLossAgreesWithItsGradient(t *testing.T) {
-	cells := target{{ridge: 0.8, logHeight: 0.3}, {weight: 1.5}}
-	output, gradient, unused := nn.Tensor{Data: []float32{0.4, -0.2, -1, 0.7}}, nn.NewTensor(1, 2, 2), nn.NewTensor(1, 2, 2)
+	cells := target{cells: []targetCell{{ridge: 0.8, logHeight: 0.3, written: true}, {weight: 1.5}, {sideways: true}}}
+	output, gradient, unused := nn.Tensor{Data: []float32{0.4, -0.2, -1, 0.7, 1, 2, 0, 1, -2, 1, 1, 0.5}}, nn.NewTensor(1, 3, 4), nn.NewTensor(1, 3, 4)
 	cells.loss(output, gradient)
 	for i, v := range output.Data {
 		output.Data[i] = v + 0.01

@@ -43,6 +43,12 @@ func (l *lesson) place(random *rand.Rand) placement {
 	if random.IntN(7) == 0 {
 		angle = 0.8 * (random.Float64() - 0.5)
 	}
+	switch turn := random.Float64(); {
+	case turn < 0.12:
+		angle += math.Pi
+	case turn < 0.16:
+		angle += math.Copysign(math.Pi/2, turn-0.14)
+	}
 	sin, cos := math.Sincos(angle)
 	across, slant := scale*vary(0.25), 0.15*random.NormFloat64()*scale
 	if random.IntN(4) == 0 {
@@ -73,7 +79,11 @@ func (l *lesson) crop(random *rand.Rand) fit.Example {
 		return (float64(corner.X)+x*float64(right.X-corner.X)+y*float64(below.X-corner.X))*across - 0.5,
 			(float64(corner.Y)+x*float64(right.Y-corner.Y)+y*float64(below.Y-corner.Y))*down - 0.5
 	})
-	return fit.Example{Input: reink(pixels, source.gain, random), Loss: l.target(p).loss}
+	in := reink(pixels, source.gain, random)
+	if random.IntN(8) == 0 {
+		square(in, random)
+	}
+	return fit.Example{Input: in, Loss: l.target(p).loss}
 }
 
 // reink varies the ink's strength, curve and sharpness, and adds grain.
@@ -98,56 +108,22 @@ func reink(pixels *raster.Gray, gain float32, random *rand.Rand) nn.Tensor {
 	return in
 }
 
-// target is what the net should say of each cell of a crop.
-type target []struct {
-	ridge, logHeight float32
-	weight           float32 // added to 1
-}
-
-func (l *lesson) target(p placement) target {
-	const columns, rows = cropWidth / cellWidth, cropHeight / cellHeight
-	t := make(target, columns*rows)
-	for _, line := range l.lines {
-		c := make(curve, len(line.baseline))
-		for i, q := range line.baseline {
-			c[i] = p.toCrop(q)
-		}
-		if c = c.sorted(); abs(c.slope()) > 0.8 {
-			continue
-		}
-		height := line.height * float32(p.scale)
-		sigma, logHeight := min(max(0.1*height, 1.4), 6), float32(math.Log(float64(height/unitHeight)))
-		for column := max(0, int((c.left()-height)/cellWidth)); column < min(columns, int((c.right()+height)/cellWidth)); column++ {
-			x := (float32(column) + 0.5) * cellWidth
-			y, within := c.at(x), min(x-c.left(), c.right()-x)
-			for row := max(0, int((y-3*sigma)/cellHeight)); row < min(rows, int((y+3*sigma)/cellHeight)+1); row++ {
-				cell, d := &t[row*columns+column], ((float32(row)+0.5)*cellHeight-y)/sigma
-				ridge := float32(math.Exp(float64(-d * d / 2)))
-				if within < 0 {
-					cell.weight = max(cell.weight, 2*ridge) // just past its end a line must stop, or columns merge
-				} else if ridge > cell.ridge {
-					cell.ridge, cell.logHeight = ridge, logHeight
+// square prints the lines of ruled or squared paper over a crop.
+func square(in nn.Tensor, random *rand.Rand) {
+	pitch, slope := 6*math.Exp(1.8*random.Float64()), 0.015*random.NormFloat64()
+	darkness, squared := 0.1+0.6*random.Float32(), random.IntN(4) > 0
+	rule := func(length, extent, along, across int, slope float64) {
+		for start := -pitch * random.Float64(); start < float64(extent); start += pitch {
+			for i := range length {
+				place, part := math.Modf(start + slope*float64(i))
+				if j := int(place); j > 0 && j+1 < extent {
+					near, far := &in.Data[i*along+j*across], &in.Data[i*along+(j+1)*across]
+					*near, *far = *near+darkness*float32(1-part)*max(0, 1-*near), *far+darkness*float32(part)*max(0, 1-*far)
 				}
 			}
 		}
 	}
-	return t
-}
-
-// loss is the cross-entropy of the ridges, plus the squared error of the heights on them.
-func (t target) loss(output, gradient nn.Tensor) (loss float64) {
-	const heightWeight = 0.5
-	share := 10 / float32(len(t))
-	for i, cell := range t {
-		values, slopes := output.Data[2*i:][:2], gradient.Data[2*i:][:2]
-		if cell.ridge == 0 && values[ridgeChannel] < -8 {
-			continue // most cells are plainly empty, and their loss is next to nothing
-		}
-		chance, weight := sigmoid(values[ridgeChannel]), share*(1+cell.weight)
-		miss := values[heightChannel] - cell.logHeight
-		slopes[ridgeChannel], slopes[heightChannel] = weight*(chance-cell.ridge), share*heightWeight*cell.ridge*miss
-		entropy := -math.Log(float64(1-chance)) - float64(cell.ridge*values[ridgeChannel])
-		loss += float64(weight)*entropy + float64(slopes[heightChannel]*miss)/2
+	if rule(in.W, in.H, 1, in.W, slope); squared {
+		rule(in.H, in.W, in.W, 1, -slope)
 	}
-	return loss
 }

@@ -11,14 +11,6 @@ import (
 // curve is a polyline from left to right, with at least one point.
 type curve []stage.Point
 
-func curveOf(points []Point) curve {
-	c := make(curve, len(points))
-	for i, p := range points {
-		c[i] = stage.Point{X: float32(p[0]), Y: float32(p[1])}
-	}
-	return c.sorted()
-}
-
 func (c curve) sorted() curve {
 	slices.SortStableFunc(c, func(a, b stage.Point) int { return cmp.Compare(a.X, b.X) })
 	return c
@@ -83,16 +75,43 @@ func (c curve) simplified(tolerance float32) curve {
 	if len(c) < 3 {
 		return slices.Clone(c)
 	}
-	slope, farthest, distance := c.slope(), 0, tolerance
+	slope, farthest, squared := c.slope(), 0, tolerance*tolerance
 	for i := 1; i < len(c)-1; i++ {
-		if d := abs(c[i].Y - c[0].Y - slope*(c[i].X-c[0].X)); d > distance {
-			farthest, distance = i, d
+		if d := c[i].Y - c[0].Y - slope*(c[i].X-c[0].X); d*d > squared {
+			farthest, squared = i, d*d
 		}
 	}
 	if farthest == 0 {
 		return curve{c[0], c[len(c)-1]}
 	}
 	return append(c[:farthest+1].simplified(tolerance), c[farthest:].simplified(tolerance)[1:]...)
+}
+
+// frame is a direction of writing, as its cosine and sine.
+type frame struct{ cos, sin float32 }
+
+func frameAlong(heading Point) frame {
+	sin, cos := math.Sincos(math.Atan2(float64(heading[1]), float64(heading[0])))
+	return frame{float32(cos), float32(sin)}
+}
+
+// level turns points so that the frame's direction is to the right.
+func (f frame) level(points []Point) curve {
+	turned := make(curve, len(points))
+	for i, p := range points {
+		x, y := float32(p[0]), float32(p[1])
+		turned[i] = stage.Point{X: f.cos*x + f.sin*y, Y: f.cos*y - f.sin*x}
+	}
+	return turned
+}
+
+func area(polygon []stage.Point) float32 {
+	var twice float32
+	for i, p := range polygon {
+		q := polygon[(i+1)%len(polygon)]
+		twice += (p.X - q.X) * (p.Y + q.Y)
+	}
+	return abs(twice) / 2
 }
 
 func abs(v float32) float32 { return float32(math.Abs(float64(v))) }

@@ -2,7 +2,6 @@ package line
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"github.com/ductus-project/ductus/core/raster"
@@ -51,15 +50,8 @@ func Cut(page *raster.Gray, polygon []Point) *raster.Gray {
 
 // Straighten returns a line alone, turned and bent so that its baseline is level.
 func Straighten(page *raster.Gray, l Line) *raster.Gray {
-	sin, cos := math.Sincos(math.Atan(float64(curveOf(l.Baseline).slope())))
-	turn := func(points []Point) curve {
-		c := curveOf(points)
-		for i, p := range c {
-			c[i].X, c[i].Y = float32(cos)*p.X+float32(sin)*p.Y, float32(cos)*p.Y-float32(sin)*p.X
-		}
-		return c.sorted()
-	}
-	baseline, outline := turn(l.Baseline), turn(l.Polygon)
+	frame := frameAlong(l.run())
+	baseline, outline := frame.level(l.Baseline).sorted(), frame.level(l.Polygon).sorted()
 	var top, bottom float32
 	for _, p := range outline {
 		top, bottom = min(top, p.Y-baseline.at(p.X)), max(bottom, p.Y-baseline.at(p.X))
@@ -68,7 +60,7 @@ func Straighten(page *raster.Gray, l Line) *raster.Gray {
 	for x := range tops {
 		tops[x] = float64(top + baseline.at(outline.left()+float32(x)))
 	}
-	corner := Bounds(l.Polygon).Min
+	corner, cos, sin := Bounds(l.Polygon).Min, float64(frame.cos), float64(frame.sin)
 	return Cut(page, l.Polygon).Warp(len(tops), int(bottom-top)+1, func(x, y float64) (float64, float64) {
 		x, y = x+float64(outline.left()), y+tops[int(x)]
 		return cos*x - sin*y - float64(corner.X), sin*x + cos*y - float64(corner.Y)

@@ -147,6 +147,24 @@ func TestASkewedLineIsFoundAndStraightened(t *testing.T) {
 	}
 }
 
+func TestATurnedPageOrANegativeGivesTheSameLines(t *testing.T) {
+	finder := shipped()
+	for _, script := range []synth.Script{synth.Arabic, synth.Latin} {
+		page := synth.NewHand(script, 3).Page(1400, 1000, 1)
+		checkBaselines(t, must(finder.Find(page.Image.Invert(), line.Options{})), baselines(page, unmoved), 25, 50)
+		for quarters := 1; quarters < 4; quarters++ {
+			turned := page.Image.Turn(quarters)
+			found := must(finder.Find(turned, line.Options{}))
+			checkBaselines(t, found, baselines(page, func(p image.Point) image.Point {
+				return [4]image.Point{p, {1000 - p.Y, p.X}, {1400 - p.X, 1000 - p.Y}, {p.Y, 1400 - p.X}}[quarters]
+			}), 50, 50)
+			if straight := line.Straighten(turned, found.Lines[0]); straight.W < 5*straight.H {
+				t.Errorf("the first line straightens to %d×%d", straight.W, straight.H)
+			}
+		}
+	}
+}
+
 func TestWritingOfAnySizeIsFound(t *testing.T) {
 	finder, hand := shipped(), synth.NewHand(synth.Latin, 4)
 	for name, c := range map[string]struct {
@@ -196,4 +214,11 @@ func TestEveryPointLiesOnThePage(t *testing.T) {
 			}
 		}
 	})
+}
+
+func BenchmarkFind(b *testing.B) {
+	finder, page := shipped(), synth.NewHand(synth.Latin, 1).Page(2200, 3000, 1).Image.Scale(0.6)
+	for b.Loop() {
+		must(finder.Find(page, line.Options{}))
+	}
 }

@@ -3,7 +3,7 @@
 // "seam-lines", and a Finder turns either's answer into a Page. Package export
 // writes that as PAGE, ALTO or a picture.
 //
-// It may import model, stage, nn and what is below them.
+// It may import model, prepare, nn and what is below them.
 package line
 
 import (
@@ -18,7 +18,7 @@ import (
 	"github.com/ductus-project/ductus/core/stage"
 )
 
-// Point is x and y in the pixels of the upright page.
+// Point is x and y in the pixels of the page.
 type Point [2]int
 
 // Page is the layout of one page.
@@ -32,11 +32,17 @@ type Page struct {
 
 // Line is one line of text.
 type Line struct {
-	Baseline []Point `json:"baseline"` // from left to right
+	Baseline []Point `json:"baseline"` // from left to right, as the writing stands
 	Polygon  []Point `json:"polygon"`
 	// Block numbers the runs of lines that belong together, such as a column, from 1.
 	Block int    `json:"block"`
 	Words []Word `json:"words"` // in reading order
+}
+
+// run is the step from the start of the baseline to its end.
+func (l Line) run() Point {
+	first, last := l.Baseline[0], l.Baseline[len(l.Baseline)-1]
+	return Point{last[0] - first[0], last[1] - first[1]}
 }
 
 // Word is a piece of a line between two wide gaps.

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// extent is where a line or a block lies once the page's skew is taken out.
+// extent is where a line or a block lies once the page is turned upright.
 type extent struct{ left, right, top, bottom float32 }
 
 // shareColumn says whether one stands over the other, by more than a ragged edge.
@@ -37,26 +37,23 @@ func (p *Page) order() {
 
 // extents returns each line's extent, mirrored for a right-to-left page, and their usual height.
 func (p *Page) extents() ([]extent, float32) {
-	var slopes, heights []weighted
+	var heading Point
 	for _, l := range p.Lines {
-		c := curveOf(l.Baseline)
-		slopes = append(slopes, weighted{c.slope(), c.length()})
-		var area int
-		for i, a := range l.Polygon {
-			b := l.Polygon[(i+1)%len(l.Polygon)]
-			area += (a[0] - b[0]) * (a[1] + b[1])
-		}
-		heights = append(heights, weighted{abs(float32(area)) / 2 / max(c.length(), 1), c.length()})
+		run := l.run()
+		heading = Point{heading[0] + run[0], heading[1] + run[1]}
 	}
-	slope, height := median(slopes), median(heights)
-	extents := make([]extent, len(p.Lines))
+	frame := frameAlong(heading)
+	baselines, heights := make([]curve, len(p.Lines)), make([]weighted, len(p.Lines))
 	for i, l := range p.Lines {
-		c := curveOf(l.Baseline)
-		x := (c.left() + c.right()) / 2
-		y, shift := c.at(x)-slope*x, slope*c.at(x)
-		extents[i] = extent{c.left() + shift, c.right() + shift, y - height/4, y + height/4}
-		if p.RightToLeft {
-			extents[i].left, extents[i].right = -extents[i].right, -extents[i].left
+		baselines[i] = frame.level(l.Baseline).sorted()
+		length := baselines[i].length()
+		heights[i] = weighted{area(frame.level(l.Polygon)) / max(length, 1), length}
+	}
+	height, extents := median(heights), make([]extent, len(p.Lines))
+	for i, c := range baselines {
+		y := c.at((c.left() + c.right()) / 2)
+		if extents[i] = (extent{c.left(), c.right(), y - height/4, y + height/4}); p.RightToLeft {
+			extents[i].left, extents[i].right = -c.right(), -c.left()
 		}
 	}
 	return extents, height

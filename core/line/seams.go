@@ -50,14 +50,18 @@ func (s sheet) outline(tracks []track, energy *raster.Plane) stage.Lines {
 		st.top, st.bottom = c.seam(st, upperSide, room(strips, i, upperSide)), c.seam(st, lowerSide, room(strips, i, lowerSide))
 		pieces[i] = st.trim(s.inkSpans(st))
 	}
-	lines, gap := make(stage.Lines, len(strips)), wordGap(strips, pieces)
+	lines, gap := stage.Lines{}, wordGap(strips, pieces)
 	for i := range strips {
 		st := &strips[i]
-		baseline := st.between(float32(st.first+st.start)+0.5, float32(st.first+st.end)-0.5).simplified(max(0.6, st.height/24))
-		lines[i] = stage.Line{Baseline: s.onPage(baseline), Polygon: s.onPage(st.polygon(st.start, st.end, 0, s.H))}
-		for _, word := range words(pieces[i], st.height, gap) {
-			lines[i].Words = append(lines[i].Words, s.onPage(s.wordPolygon(st, word)))
+		if st.showsThrough(pieces[i]) {
+			continue
 		}
+		baseline := st.between(float32(st.first+st.start)+0.5, float32(st.first+st.end)-0.5).simplified(max(0.6, st.height/24))
+		l := stage.Line{Baseline: s.onPage(baseline), Polygon: s.onPage(st.polygon(st.start, st.end, 0, s.H))}
+		for _, word := range words(pieces[i], st.height, gap) {
+			l.Words = append(l.Words, s.onPage(s.wordPolygon(st, word)))
+		}
+		lines = append(lines, l)
 	}
 	return lines
 }
@@ -73,17 +77,18 @@ func (s sheet) onPage(points []stage.Point) []stage.Point {
 func room(strips []strip, i int, towards side) []int {
 	st := &strips[i]
 	open := int(st.height*(upperSide.farthest+lowerSide.farthest)) + 1
+	same := int(st.height / 3) // a baseline as near as this is not another line's
 	distances := slices.Repeat([]int{open}, len(st.base))
 	for j := range strips {
 		other := &strips[j]
 		from, to := max(st.first, other.first, int(other.left())), min(st.first+len(st.base), other.first+len(other.base), int(other.right()))
-		if from >= to || abs(st.at(float32(from))-other.at(float32(from))) > 3*float32(open) {
+		if from >= to || abs(st.at(float32(from))-other.at(float32(from))) > 2*float32(open) {
 			continue
 		}
-		for x := from; x < to; x++ {
-			d := towards.direction * (other.base[x-other.first] - st.base[x-st.first])
-			if float32(d) > st.height/3 && d < distances[x-st.first] {
-				distances[x-st.first] = d
+		ours, theirs, nearest := st.base[from-st.first:to-st.first], other.base[from-other.first:], distances[from-st.first:]
+		for x, y := range ours {
+			if d := towards.direction * (theirs[x] - y); d > same && d < nearest[x] {
+				nearest[x] = d
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package line
 import (
 	"math"
 
+	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 )
@@ -14,11 +15,11 @@ const (
 	longestSheet                = 8000
 )
 
-// firstScale returns the factor that gives a page about area pixels. A strip of
+// firstScale returns the factor that gives a page at most about area pixels. A strip of
 // a page counts as that page's width, and a scroll as several pages.
 func firstScale(page *raster.Gray, area int) float64 {
 	width := math.Sqrt(float64(area) * float64(page.W) / float64(page.H))
-	return affordable(page, min(max(width, narrowestSheet), widestSheet)/float64(page.W))
+	return affordable(page, min(1, min(max(width, narrowestSheet), widestSheet)/float64(page.W)))
 }
 
 // affordable lowers a scale to what is worth working at.
@@ -30,6 +31,8 @@ func affordable(page *raster.Gray, scale float64) float64 {
 type sheet struct {
 	*raster.Gray
 	gain float32 // makes the darkness of this page's ink about 1
+	// seemsNegative says that the page may be light on dark, as microfilm is.
+	seemsNegative bool
 	// toPage maps a point of the sheet to the page.
 	toPage func(stage.Point) stage.Point
 }
@@ -38,8 +41,9 @@ func newSheet(page stage.Image, scale float64) sheet {
 	small := page.Scale(scale)
 	// Closing the light, not only growing it, leaves no dark rim where the leaf meets a dark table.
 	const cell, reach = 4, 3
-	light := small.Resize((small.W+cell-1)/cell, (small.H+cell-1)/cell).Lightest(reach).Darkest(reach).Smooth(raster.Box(1))
-	s := sheet{Gray: small.Divide(light)}
+	cells := small.Resize((small.W+cell-1)/cell, (small.H+cell-1)/cell)
+	light := cells.Lightest(reach).Darkest(reach).Smooth(raster.Box(1))
+	s := sheet{Gray: small.Divide(light), seemsNegative: prepare.IsNegative(small, cells)}
 
 	histogram := s.Histogram()
 	_, ink := histogram.Mean(0, int(histogram.Otsu()))

@@ -17,12 +17,13 @@ func (s sheet) inkLevel() uint8 { return uint8(raster.Paper - 0.3/s.gain) }
 // ascenders are left out, because they lean over the gaps.
 func (s sheet) inkSpans(st *strip) (spans []span) {
 	counts, level := make([]int, len(st.base)), s.inkLevel()
+	above, below := int(0.5*st.height), int(0.4*st.height)
 	for i, base := range st.base {
-		for y := max(st.top[i], base-int(0.5*st.height)); y <= min(st.bottom[i], base+int(0.4*st.height)); y++ {
-			if s.Pix[y*s.W+st.first+i] <= level {
-				counts[i]++
-			}
+		count := 0
+		for at, last := max(st.top[i], base-above)*s.W+st.first+i, min(st.bottom[i], base+below)*s.W+st.first+i; at <= last; at += s.W {
+			count += int(uint32(int32(level)-int32(s.Pix[at]))>>31 ^ 1) // no branch, which ink would make unpredictable
 		}
+		counts[i] = count
 	}
 	ruled := slices.Sorted(slices.Values(counts))[len(counts)/20] // a ruled line is in every column
 	for i, count := range counts {
@@ -57,6 +58,16 @@ func (st *strip) trim(spans []span) []span {
 	st.start = min(max(0, left-margin), len(st.base)-1)
 	st.end = max(min(len(st.base), right+margin), st.start+1)
 	return slices.DeleteFunc(spans, func(s span) bool { return s.end <= left || s.start >= right })
+}
+
+// showsThrough says whether the line is the other side's: it has next to no ink
+// as dark as this side's, and the net was not sure of it.
+func (st *strip) showsThrough(spans []span) bool {
+	inked := 0
+	for _, s := range spans {
+		inked += s.end - s.start
+	}
+	return 8*inked < st.end-st.start && st.certainty() < 0.85
 }
 
 // wordGap returns the narrowest gap between words on the page, in heights of a
@@ -107,17 +118,14 @@ func closeGaps(spans []span, gap float32) (merged []span) {
 // wordPolygon returns the part of the strip around a word, with the strokes
 // that overhang its body, and little paper.
 func (s sheet) wordPolygon(st *strip, word span) []stage.Point {
-	top, bottom, level := s.H, 0, s.inkLevel()
-	hasInk := func(i int) (found bool) {
+	level := s.inkLevel()
+	hasInk := func(i int) bool {
 		for y := st.top[i]; y <= st.bottom[i]; y++ {
 			if s.Pix[y*s.W+st.first+i] <= level {
-				top, bottom, found = min(top, y), max(bottom, y), true
+				return true
 			}
 		}
-		return found
-	}
-	for i := word.start; i < word.end; i++ {
-		hasInk(i)
+		return false
 	}
 	overhang, start, end := int(st.height/5), word.start, word.end
 	for start > max(st.start, word.start-overhang) && hasInk(start-1) {
@@ -125,6 +133,19 @@ func (s sheet) wordPolygon(st *strip, word span) []stage.Point {
 	}
 	for end < min(st.end, word.end+overhang) && hasInk(end) {
 		end++
+	}
+	top, bottom := s.H, 0
+	for i := start; i < end; i++ { // only rows beyond those known to have ink are looked at
+		for y := st.top[i]; y < min(top, st.bottom[i]+1); y++ {
+			if s.Pix[y*s.W+st.first+i] <= level {
+				top = y
+			}
+		}
+		for y := st.bottom[i]; y > max(bottom, st.top[i]-1); y-- {
+			if s.Pix[y*s.W+st.first+i] <= level {
+				bottom = y
+			}
+		}
 	}
 	return st.polygon(start, end, top-2, bottom+2)
 }

@@ -55,7 +55,7 @@ func exportLines(formats []string, from source, stem string, picture *raster.Gra
 		}
 		files = append(files, lineExport{name, b.Bytes()})
 	}
-	imageName, altoSuffix := filepath.Base(from.Path), ".xml"
+	imageName := filepath.Base(from.Path)
 	if from.pages > 1 {
 		// Neither XML format can name one page of a file, so each gets a picture of its own.
 		stem = fmt.Sprintf("%s-p%04d", stem, from.Page)
@@ -64,10 +64,10 @@ func exportLines(formats []string, from source, stem string, picture *raster.Gra
 		}
 	}
 	if slices.Contains(formats, "page") {
-		files, altoSuffix = append(files, lineExport{stem + ".xml", export.PAGE(page, imageName, time.Now())}), ".alto.xml"
+		files = append(files, lineExport{stem + ".xml", export.PAGE(page, imageName, time.Now())})
 	}
 	if slices.Contains(formats, "alto") {
-		files = append(files, lineExport{stem + altoSuffix, export.ALTO(page, imageName)})
+		files = append(files, lineExport{stem + ".alto.xml", export.ALTO(page, imageName)})
 	}
 	if slices.Contains(formats, "overlay") {
 		addPicture(stem+".overlay.png", export.Overlay(picture, page))

@@ -33,7 +33,7 @@ func Overlay(picture *raster.Gray, page line.Page) *image.RGBA {
 	for i, l := range page.Lines {
 		band := slices.Clone(l.Baseline)
 		for _, p := range slices.Backward(l.Baseline) {
-			band = append(band, line.Point{p[0], p[1] + pen})
+			band = append(band, line.Point{p[0] + pen, p[1] + pen})
 		}
 		paint(out, band, baselineColour, 255)
 		number, at := strconv.Itoa(i+1), l.Baseline[0]
