@@ -3,13 +3,12 @@ PAPERS_EVAL = bin/ductus eval --table --data $(DATA)
 WRITER_RECIPES := texture-columns obif-graphemes sift-words surf-words gabor
 UBUL_SELECTIONS := 'pca=&kpca=' 'pca=&kpca=genetic' 'kpca=' 'kpca=ica' 'kpca.dimensions=42'
 UBUL_CLASSIFIERS := 'nearest=nearest-mean' 'nearest=nearest-mean distance=weighted' 'nearest.k=1' 'nearest.k=5'
-PYTHON ?= python3
 
-.PHONY: papers-table papers-durou papers-ubul papers-variants bench-descriptors
+.PHONY: papers-table papers-durou papers-ubul papers-scale bench-descriptors
 
 # Without the cache, so that the training times are whole.
 papers-table: command
-	$(PAPERS_EVAL) --no-cache --benchmark arabic,english,photo,cross-script,iam,khatt,manuscripts \
+	$(PAPERS_EVAL) --no-cache --benchmark arabic,english,photo,khatt,manuscripts \
 		$(addprefix --recipe ,$(WRITER_RECIPES))
 
 papers-durou: command
@@ -23,10 +22,8 @@ papers-ubul: command
 		$(PAPERS_EVAL) --benchmark arabic --recipe gabor --set "$$classifier" $(addprefix --vary ,$(UBUL_SELECTIONS)) || exit; \
 	done
 
-papers-variants: command
-	$(PAPERS_EVAL) --benchmark arabic,khatt --recipe texture-columns --vary '' --vary obif/= --vary lbp/=
-	$(PAPERS_EVAL) --benchmark arabic --recipe sift-words --recipe surf-words --vary svm=nearest
+papers-scale: command
 	$(PAPERS_EVAL) --benchmark english,photo --recipe obif-graphemes --vary 'threshold=scale; threshold'
 
-bench-descriptors:
-	go run ./tools/bench/descriptors -python $(PYTHON)
+bench-descriptors: $(BENCH)/venv/installed
+	go run ./tools/bench/descriptors -python $(BENCH_PYTHON)
