@@ -88,13 +88,9 @@ func (e examples) rivals(n *net, count, points int) [][]int {
 
 // drawPair fills a and b from two pages or copies of a label, and from opposite
 // parts of them, so that they share the writer but not the words.
-func (e examples) drawPair(a, b kernel.Matrix, label int, same float64, rng *rand.Rand) {
+func (e examples) drawPair(a, b kernel.Matrix, label int, rng *rand.Rand) {
 	const share = 0.45
 	pages, from := e.byLabel[label], rng.Float64()
-	page := pages[rng.IntN(len(pages))]
-	page.excerpt(a, from, share)
-	if rng.Float64() >= same {
-		page = pages[rng.IntN(len(pages))]
-	}
-	page.excerpt(b, from+0.5, share)
+	pages[rng.IntN(len(pages))].excerpt(a, from, share)
+	pages[rng.IntN(len(pages))].excerpt(b, from+0.5, share)
 }

@@ -15,7 +15,7 @@ import (
 // trains all of it so that two excerpts of one label lie nearer to each other than
 // to those of similar labels.
 func (s *Pooling) Fit(data *stage.Data) error {
-	const sampled, widest = 80_000, 160
+	const sampled, widest, whiten = 80_000, 160, 0.7
 	sample, err := data.SampleRows(sampled)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (s *Pooling) Fit(data *stage.Data) error {
 	if err != nil {
 		return err
 	}
-	even := components.Projection(s.Whiten)
+	even := components.Projection(whiten)
 	x := even.Apply(sample)
 	gain := float32(math.Sqrt(float64(len(x.Data))/float64(kernel.Dot(x.Data, x.Data))) / 2)
 	for _, m := range []kernel.Matrix{x, even.Weights, even.Offset} {
@@ -41,7 +41,7 @@ func (s *Pooling) Fit(data *stage.Data) error {
 		}
 		s.train(n, pages, data)
 	}
-	n.Direct, n.In = kernel.MatMul(even.Weights, n.Direct), kernel.MatMul(even.Weights, n.In)
+	n.Project = kernel.MatMul(even.Weights, n.Project)
 	s.Mean, s.Weights = kernel.RowMatrix(components.Mean), nil
 	for _, m := range n.matrices() {
 		s.Weights = append(s.Weights, *m)
@@ -52,19 +52,12 @@ func (s *Pooling) Fit(data *stage.Data) error {
 // start returns the net that does plain VLAD on x, whose columns are principal components.
 func (s *Pooling) start(x kernel.Matrix, rng *rand.Rand) *net {
 	out := min(s.Dimensions, x.Cols)
-	n := &net{
-		Direct: kernel.NewMatrix(x.Cols, out), DirectBias: kernel.NewMatrix(1, out),
-		In: kernel.NewMatrix(x.Cols, s.Hidden), InBias: kernel.NewMatrix(1, s.Hidden), Out: kernel.NewMatrix(s.Hidden, out),
-		AssignBias: kernel.NewMatrix(1, s.Centres),
-	}
+	n := &net{Project: kernel.NewMatrix(x.Cols, out), ProjectBias: kernel.NewMatrix(1, out), AssignBias: kernel.NewMatrix(1, s.Centres)}
 	columns := x.T()
 	for i := range out {
-		n.Direct.Row(i)[i] = float32(math.Sqrt(float64(x.Rows) / float64(out) / float64(kernel.Dot(columns.Row(i), columns.Row(i)))))
+		n.Project.Row(i)[i] = float32(math.Sqrt(float64(x.Rows) / float64(out) / float64(kernel.Dot(columns.Row(i), columns.Row(i)))))
 	}
-	for i := range n.In.Data {
-		n.In.Data[i] = float32(rng.NormFloat64() * math.Sqrt(2/float64(x.Cols)))
-	}
-	y := kernel.MatMul(x, n.Direct)
+	y := kernel.MatMul(x, n.Project)
 	for i := range y.Rows {
 		kernel.Normalise(y.Row(i))
 	}
@@ -88,9 +81,9 @@ func (s *Pooling) train(n *net, pages examples, data *stage.Data) {
 	for step := 1.0; step <= float64(s.Steps); step++ {
 		group := rivals[data.Rand.IntN(len(rivals))]
 		for i, place := range data.Rand.Perm(len(group))[:labels] {
-			pages.drawPair(batch[2*i].x, batch[2*i+1].x, group[place], s.Same, data.Rand)
+			pages.drawPair(batch[2*i].x, batch[2*i+1].x, group[place], data.Rand)
 		}
-		_, gradient := n.gradient(batch, float32(s.Temperature), float32(s.Ridge), data.Jobs)
+		_, gradient := n.gradient(batch, float32(s.Temperature), data.Jobs)
 		rate := s.Rate * min(1, step/warmUp) * (1 - (step-1)/float64(s.Steps)) * math.Sqrt(1-math.Pow(secondMemory, step)) / (1 - math.Pow(firstMemory, step))
 		for i, m := range n.matrices() {
 			rates := kernel.AdamRates{Gradient: 1, First: firstMemory, Second: secondMemory, Step: float32(rate)}
@@ -105,7 +98,7 @@ func (s *Pooling) train(n *net, pages examples, data *stage.Data) {
 
 // gradient returns the loss of a batch and its gradient by the weights. The batch
 // is cut into a fixed number of shards, so the result does not depend on jobs.
-func (n *net) gradient(batch []excerpt, temperature, ridge float32, jobs int) (float64, *net) {
+func (n *net) gradient(batch []excerpt, temperature float32, jobs int) (float64, *net) {
 	const shards = 8
 	vectors := make([][]float32, len(batch))
 	_ = parallel.For(len(batch), jobs, func(i int) error {
@@ -113,7 +106,7 @@ func (n *net) gradient(batch []excerpt, temperature, ridge float32, jobs int) (f
 		vectors[i] = batch[i].vector
 		return nil
 	})
-	loss, byVector := contrast(kernel.Stack(vectors), temperature, ridge)
+	loss, byVector := contrast(kernel.Stack(vectors), temperature)
 	var parts [shards]*net
 	_ = parallel.For(shards, jobs, func(shard int) error {
 		var scratch pass

@@ -34,15 +34,15 @@ func throughUnit(gradient, unit []float32, length float32) {
 // Pairs are scored as a search scores them: centred, and by their correlation once
 // all the other vectors have explained what they can. Plain cosines would reward
 // the few strong traits that a search discounts, at the cost of the many weak ones.
-func contrast(vectors kernel.Matrix, temperature, ridge float32) (loss float64, gradient kernel.Matrix) {
-	const itself = -1e4
+func contrast(vectors kernel.Matrix, temperature float32) (loss float64, gradient kernel.Matrix) {
+	const itself, ridge = -1e4, 1
 	n := vectors.Rows
 	vectors.Centre()
 	lengths := make([]float32, n)
 	for i := range lengths {
 		lengths[i] = kernel.Normalise(vectors.Row(i))
 	}
-	inverse := kernel.RidgeInverse(kernel.MatMulT(vectors, vectors), ridge)
+	inverse := kernel.RidgeInverse(kernel.Gram(vectors), ridge)
 	scores, byScore, logits := kernel.PartialCorrelations(inverse), kernel.NewMatrix(n, n), make([]float32, n)
 	for i := range n {
 		copy(logits, scores.Row(i))
@@ -81,7 +81,7 @@ func (n *net) backward(g *net, e *excerpt, byVector []float32, scratch *pass) {
 		kernel.AddScaled(g.Centres.Row(k), bySum.Row(k), -count)
 		offsets.Data[k] = -kernel.Dot(bySum.Row(k), n.Centres.Row(k))
 	}
-	byLogit, byY, byHidden := &scratch.shares, &scratch.y, &scratch.hidden
+	byLogit, byY := &scratch.shares, &scratch.y
 	affine(byLogit, e.y, bySum.T(), offsets)
 	for i := range e.x.Rows {
 		shares, row := e.shares.Row(i), byLogit.Row(i)
@@ -96,13 +96,7 @@ func (n *net) backward(g *net, e *excerpt, byVector []float32, scratch *pass) {
 	for i, length := range e.lengths {
 		throughUnit(byY.Row(i), e.y.Row(i), length)
 	}
-	addAffineGradient(g.Direct, g.DirectBias, e.x, *byY)
-	if n.In.Cols > 0 {
-		kernel.TMulAdd(g.Out.View(), e.hidden.View(), byY.View())
-		affine(byHidden, *byY, n.Out.T(), kernel.NewMatrix(1, n.In.Cols))
-		kernel.Gate(byHidden.Data, e.hidden.Data)
-		addAffineGradient(g.In, g.InBias, e.x, *byHidden)
-	}
+	addAffineGradient(g.Project, g.ProjectBias, e.x, *byY)
 }
 
 func addAffineGradient(weights, bias, x, byOutput kernel.Matrix) {

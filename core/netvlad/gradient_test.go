@@ -18,20 +18,19 @@ func randomMatrix(rng *rand.Rand, rows, cols int) kernel.Matrix {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	n := (&Pooling{Dimensions: 5, Centres: 4, Hidden: 6, Sharpness: 3}).start(randomMatrix(rng, 200, 9), rng)
-	kernel.AddScaled(n.Out.Data, randomMatrix(rng, 6, 5).Data, 0.2)
+	n := (&Pooling{Dimensions: 5, Centres: 4, Sharpness: 3}).start(randomMatrix(rng, 200, 9), rng)
 	batch := make([]excerpt, 6)
 	for i := range batch {
 		batch[i].x = randomMatrix(rng, 20, 9)
 	}
-	_, gradient := n.gradient(batch, 0.2, 1, 1)
+	_, gradient := n.gradient(batch, 0.2, 1)
 	for i, m := range n.matrices() {
 		const step = 2e-4
 		direction := randomMatrix(rng, m.Rows, m.Cols).Data
 		lossAfter := func(move float32) float64 {
 			kernel.AddScaled(m.Data, direction, move)
 			defer kernel.AddScaled(m.Data, direction, -move)
-			loss, _ := n.gradient(batch, 0.2, 1, 1)
+			loss, _ := n.gradient(batch, 0.2, 1)
 			return loss
 		}
 		want := (lossAfter(step) - lossAfter(-step)) / (2 * step)

@@ -10,21 +10,21 @@ import (
 	"github.com/ductus-project/ductus/core/kernel"
 )
 
-// net maps each descriptor x to a unit vector y = unit(x·Direct + relu(x·In)·Out),
+// net maps each descriptor x to a unit vector y = unit(x·Project),
 // shares y among centres by softmax(y·Assign), and sums its differences from them.
 // The products have biases.
 type net struct {
-	Direct, DirectBias, In, InBias, Out, Assign, AssignBias, Centres kernel.Matrix
+	Project, ProjectBias, Assign, AssignBias, Centres kernel.Matrix
 }
 
 func (n *net) matrices() []*kernel.Matrix {
-	return []*kernel.Matrix{&n.Direct, &n.DirectBias, &n.In, &n.InBias, &n.Out, &n.Assign, &n.AssignBias, &n.Centres}
+	return []*kernel.Matrix{&n.Project, &n.ProjectBias, &n.Assign, &n.AssignBias, &n.Centres}
 }
 
 // pass holds what the net makes of some descriptors, one a row.
 type pass struct {
-	hidden, y, shares kernel.Matrix
-	lengths           []float32 // of y before it was scaled
+	y, shares kernel.Matrix
+	lengths   []float32 // of y before it was scaled
 }
 
 // affine sets dst to x·weights + bias, in dst's own memory where that is large enough.
@@ -37,12 +37,7 @@ func affine(dst *kernel.Matrix, x, weights, bias kernel.Matrix) {
 }
 
 func (n *net) forward(p *pass, x kernel.Matrix) {
-	affine(&p.y, x, n.Direct, n.DirectBias)
-	if n.In.Cols > 0 {
-		affine(&p.hidden, x, n.In, n.InBias)
-		kernel.Rectify(p.hidden.Data)
-		kernel.MulAdd(p.y.View(), p.hidden.View(), n.Out.View())
-	}
+	affine(&p.y, x, n.Project, n.ProjectBias)
 	p.lengths = p.lengths[:0]
 	for i := range x.Rows {
 		p.lengths = append(p.lengths, kernel.Normalise(p.y.Row(i)))

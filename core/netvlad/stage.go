@@ -10,18 +10,18 @@ import (
 
 // Pooling is the stage. It pools descriptors into a unit vector of Centres × Dimensions values.
 type Pooling struct {
-	Dimensions  int     `param:"dimensions" range:"2,512"`
-	Centres     int     `param:"centres" range:"1,1024"`
-	Hidden      int     `param:"hidden" range:"0,1024"`
-	Steps       int     `param:"steps" range:"0,1000000"`
-	Rate        float64 `param:"rate" range:"0,1"`
+	Dimensions int `param:"dimensions" range:"2,512"`
+	Centres    int `param:"centres" range:"1,1024"`
+	// Sharpness is how nearly, at the start, a descriptor goes to its nearest centre alone.
+	Sharpness float64 `param:"sharpness" range:"0.1,100"`
+
+	Steps int     `param:"steps" range:"0,1000000"`
+	Rate  float64 `param:"rate" range:"0,1"`
+	// Each step compares two excerpts of Points descriptors from each of Labels labels.
+	Labels int `param:"labels" range:"2,1024"`
+	Points int `param:"points" range:"8,10000"`
+	// A low Temperature spends the training on the pairs that are still confused.
 	Temperature float64 `param:"temperature" range:"0.001,10"`
-	Sharpness   float64 `param:"sharpness" range:"0.1,100"`
-	Labels      int     `param:"labels" range:"2,1024"`
-	Points      int     `param:"points" range:"8,10000"`
-	Same        float64 `param:"same" range:"0,1"`
-	Whiten      float64 `param:"whiten" range:"0,1"`
-	Ridge       float64 `param:"ridge" range:"0,100"`
 
 	Mean    kernel.Matrix   `weights:"mean,exact"`
 	Weights []kernel.Matrix `weights:"net"`
@@ -34,7 +34,7 @@ func Stage() stage.Definition {
 }
 
 func defaults() *Pooling {
-	return &Pooling{Dimensions: 64, Centres: 128, Steps: 200, Rate: 0.001, Temperature: 0.012, Ridge: 1, Sharpness: 35, Labels: 48, Points: 400, Whiten: 0.7}
+	return &Pooling{Dimensions: 64, Centres: 128, Sharpness: 35, Steps: 150, Rate: 0.001, Labels: 48, Points: 600, Temperature: 0.005}
 }
 
 // Check implements stage.Checker.
@@ -43,9 +43,9 @@ func (s *Pooling) Check() error {
 	if len(s.Weights) != len(matrices) || s.Mean.Rows != 1 {
 		return stage.ErrWeights
 	}
-	in, out, hidden, centres := s.Mean.Cols, s.Weights[0].Cols, s.Hidden, s.Centres
-	for i, shape := range [][2]int{{in, out}, {1, out}, {in, hidden}, {1, hidden}, {hidden, out}, {out, centres}, {1, centres}, {centres, out}} {
-		if m := s.Weights[i]; len(m.Data) != shape[0]*shape[1] || len(m.Data) > 0 && m.Rows != shape[0] || out == 0 {
+	in, out, centres := s.Mean.Cols, s.Weights[0].Cols, s.Centres
+	for i, shape := range [][2]int{{in, out}, {1, out}, {out, centres}, {1, centres}, {centres, out}} {
+		if m := s.Weights[i]; m.Rows != shape[0] || m.Cols != shape[1] {
 			return stage.ErrWeights
 		}
 		*matrices[i] = s.Weights[i]

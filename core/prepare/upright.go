@@ -30,7 +30,7 @@ const (
 
 // UprightStage turns a page that lies on its side, upside down or askew.
 func UprightStage() stage.Definition {
-	return stage.Define("upright", "Turns writing that is sideways, upside down or askew. It learns from upright pages.", &upright{Spacing: 24, Slope: 4, Steps: 6000})
+	return stage.Define("upright", "Turns writing that is sideways, upside down or askew. It learns from upright pages.", &upright{Spacing: 24, Slope: 4, Steps: 16000})
 }
 
 func (s *upright) Check() error {
@@ -76,7 +76,7 @@ func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 // turns returns how many clockwise quarter turns the writing has had. Most pages
 // are upright, so it stops as soon as that is clear, and turns only on a full count.
 func (s *upright) turns(small *raster.Gray, runs []raster.Run) (int, error) {
-	const patches, fewestRuns, surelyUpright, surelyTurned = 256, 400, 25, 15
+	const patches, fewestRuns, surelyUpright, surelyTurned = 256, 400, 25, 40
 	const golden = 0.6180339887 // spreads any number of patches evenly
 	var votes [4]float32
 	for i := 0; i < min(patches, len(runs)/8) && len(runs) >= fewestRuns; i++ {
@@ -132,13 +132,18 @@ func (s *upright) Fit(data *stage.Data) error {
 		left, top := float64(r.Left+r.Right)/2+patchSpacing*rng.NormFloat64(), float64(r.Y)+patchSpacing*rng.NormFloat64()
 		// A page on its side is sized by the spacing across its lines, which differs a little.
 		sin, cos := math.Sincos(float64(quarters)*math.Pi/2 + 0.1*rng.NormFloat64())
-		zoom, slant := math.Exp(0.3*rng.NormFloat64()), 0.15*rng.NormFloat64()
+		zoom, slant, stretch := math.Exp(0.25*rng.NormFloat64()), 0.2*rng.NormFloat64(), math.Exp(0.15*rng.NormFloat64())
 		patch := page.small.Warp(patchSide, patchSide, func(x, y float64) (float64, float64) {
 			x, y = zoom*(x-patchSide/2), zoom*(y-patchSide/2)
 			x, y = cos*x+sin*y, cos*y-sin*x
-			return left + x + slant*y, top + y
+			return left + x + slant*y, top + stretch*y
 		})
-		return fit.Example{Input: tensorOf(patch), Loss: func(output, gradient nn.Tensor) float64 {
+		input := tensorOf(patch)
+		// Finer and broader pens leave lighter and darker pixels.
+		for i, pen := 0, float32(math.Exp(0.2+0.4*rng.NormFloat64())); i < len(input.Data); i++ {
+			input.Data[i] = min(pen*input.Data[i], 1)
+		}
+		return fit.Example{Input: input, Loss: func(output, gradient nn.Tensor) float64 {
 			return fit.CrossEntropy(gradient.Data, output.Data, quarters)
 		}}
 	}, fit.Options{Steps: s.Steps, Decay: 0.02, Seed: data.Rand.Uint64(), Workers: data.Jobs, Progress: func(p fit.Progress) error {
