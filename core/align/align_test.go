@@ -102,7 +102,7 @@ func BenchmarkEarsKeptOut(b *testing.B) {
 			seen = append(seen, m)
 		}
 	}
-	s := &landmarks{Channels: 16, Hidden: 256, Steps: 800, Turn: 45, Margin: 1.2, Mirror: true}
+	s := &landmarks{Channels: 8, Hidden: 96, Steps: 600, Turn: 45, Margin: 1.2, Mirror: true}
 	for b.Loop() {
 		if err := s.learn(seen, stage.DataOf(nil, nil, 1)); err != nil || s.Check() != nil {
 			b.Fatal(err)

@@ -2,7 +2,6 @@ package evaluate
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -20,7 +19,7 @@ import (
 // page makes a page of one row of pixels.
 func page(label, writer string, pixels ...uint8) corpus.Page {
 	p := corpus.Page{Columns: map[string]string{"writer": writer}}
-	p.Label, p.Key = label, fmt.Sprint(pixels)
+	p.Label, p.Key = label, string(pixels)
 	p.Load = func() (*raster.Gray, error) { return &raster.Gray{W: len(pixels), H: 1, Pix: pixels}, nil }
 	return p
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/core/parallel"
@@ -118,26 +119,23 @@ func newPairTally() pairTally { return pairTally{tally{}, tally{}} }
 // comparePairs judges each questioned page alone against each page that knownFor
 // gives for its position. A pair with a page that was refused counts as unsure.
 func (s *System) comparePairs(t pairTally, questioned []described, knownFor func(int) []described, population []hand.Sample) {
-	for row := range parallel.Map(parallel.Count(len(questioned)), s.Options.Jobs, func(i int) (pairTally, error) {
-		q, row := questioned[i], newPairTally()
+	var counting sync.Mutex
+	_ = parallel.For(len(questioned), s.Options.Jobs, func(i int) error { // comparing cannot fail
+		q := questioned[i]
 		for _, k := range knownFor(i) {
-			verdict := hand.Unsure
+			verdict, kind := hand.Unsure, t.two
 			if q.err == nil && k.err == nil {
 				verdict = s.recogniser.Compare(q.sample, []hand.Sample{k.sample}, population).Verdict
 			}
 			if q.Label == k.Label {
-				row.one[verdict]++
-			} else {
-				row.two[verdict]++
+				kind = t.one
 			}
+			counting.Lock()
+			kind[verdict]++
+			counting.Unlock()
 		}
-		return row, nil
-	}) {
-		for _, verdict := range []hand.Verdict{hand.Same, hand.Unsure, hand.Different} {
-			t.one[verdict] += row.one[verdict]
-			t.two[verdict] += row.two[verdict]
-		}
-	}
+		return nil
+	})
 }
 
 func (s *System) compareEachOther(t pairTally, pages []described, population []hand.Sample) {
