@@ -17,11 +17,31 @@ func writing(binary *raster.Gray) []raster.Component {
 		area, runs = area+mark.Area, runs+len(mark.Runs)
 	}
 	meanRun := float64(area) / float64(runs) // about twice the pen's width
-	return slices.DeleteFunc(marks, func(mark raster.Component) bool {
+	return withoutStrays(slices.DeleteFunc(marks, func(mark raster.Component) bool {
 		size := mark.Bounds.Size()
 		speck := float64(mark.Area) < min(meanRun*meanRun/40, float64(area)/400)
 		underline := size.X > 14*size.Y && 4*size.X > binary.W
 		return speck || underline || isFrame(mark, area-mark.Area)
+	}))
+}
+
+// withoutStrays drops the small marks that lie off a corner of the writing,
+// where no letter has its dots.
+func withoutStrays(marks []raster.Component) []raster.Component {
+	var largest int
+	for _, mark := range marks {
+		largest = max(largest, mark.Area)
+	}
+	var body image.Rectangle
+	for _, mark := range marks {
+		if 20*mark.Area >= largest {
+			body = body.Union(mark.Bounds)
+		}
+	}
+	return slices.DeleteFunc(marks, func(mark raster.Component) bool {
+		b := mark.Bounds
+		across, down := max(body.Min.X-b.Max.X, b.Min.X-body.Max.X), max(body.Min.Y-b.Max.Y, b.Min.Y-body.Max.Y)
+		return 2*across > body.Dy() && 4*down > body.Dy()
 	})
 }
 

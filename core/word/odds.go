@@ -40,8 +40,10 @@ func (o *Odds) fields() [oddsCount]*float64 {
 // Confidences returns the chance that each candidate is right, and their sum.
 func (o Odds) Confidences(list Shortlist) (each []float64, inside float64) {
 	logits := make([]float64, len(list.Candidates), len(list.Candidates)+1)
+	// The net overlooks a letter now and then, but a long word gains nothing from a scribble.
+	credited := list.Rival.Letters + (list.Rival.Letters+7)/8
 	for i, c := range list.Candidates {
-		logits[i] = o.Sharpness*c.Score + o.PerLetter*float64(c.Letters)
+		logits[i] = o.Sharpness*c.Score + o.PerLetter*float64(min(c.Letters, credited))
 	}
 	logits = append(logits, o.Outside+o.Rival*list.Rival.Score+
 		o.PerLetter*float64(list.Rival.Letters)+o.Choices*math.Log(float64(list.Choices)))

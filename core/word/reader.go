@@ -120,7 +120,7 @@ func (r *Reader) Decide(letters stage.Sequence, o Options) Result {
 	slices.SortStableFunc(readings, func(a, b Reading) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	result := Result{readings[:min(len(readings), o.top())], Unsure}
 	switch {
-	case len(readings) == 0 || inside < odds.Refuse:
+	case len(readings) == 0 || list.Rival.Letters == 0 || inside < odds.Refuse:
 		result.Verdict = None
 	case readings[0].Confidence >= odds.Sure:
 		result.Verdict = Match

@@ -9,7 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
+	"github.com/ductus-project/ductus/core/stroke"
 	"github.com/ductus-project/ductus/core/word"
 	"github.com/ductus-project/ductus/tools/synth"
 	"github.com/ductus-project/ductus/tools/wordset"
@@ -56,6 +58,19 @@ func calibrate(reader *word.Reader, words []wordset.Written, texts []string, l *
 		return nil, err
 	}
 
+	for range 300 {
+		letters, err := reader.Spell(notAWord(rng))
+		if err != nil {
+			continue // too slight to be taken for writing
+		}
+		lexicon, err := randomLexicon("", false, pick([]int{3, 10, 50, 300}, rng), nil, l.Nouns, rng)
+		if err != nil {
+			return nil, err
+		}
+		never := func(word.Candidate) bool { return false }
+		listed = append(listed, newTrial(letters, word.Options{Lexicon: lexicon}, false, never))
+	}
+
 	odds := map[word.Mode]word.Odds{}
 	for mode, trials := range map[word.Mode][]trial{word.FreeMode: free, word.LexiconMode: listed, word.AmountMode: sums} {
 		fitted, err := fitOdds(trials)
@@ -73,6 +88,19 @@ func calibrate(reader *word.Reader, words []wordset.Written, texts []string, l *
 		log.Printf("odds of mode %d: %+.3v", mode, fitted)
 	}
 	return odds, nil
+}
+
+// notAWord returns a picture of a scribble or of an English word.
+func notAWord(rng *rand.Rand) *raster.Gray {
+	hand := synth.NewHand(synth.Latin, rng.Uint64())
+	if rng.IntN(2) == 0 {
+		return hand.Image(synth.Phrase(synth.Latin, 1, rng), 0)
+	}
+	width, scribble := 50+250*rng.Float32(), make(stroke.Path, 2+rng.IntN(12))
+	for i := range scribble {
+		scribble[i] = stroke.Point{X: width * rng.Float32(), Y: 70 * rng.Float32()}
+	}
+	return hand.Pen.Picture(stroke.Ink{scribble})
 }
 
 // randomLexicon returns a lexicon with or without the truth. Up to half of the
@@ -148,7 +176,7 @@ func fitOdds(trials []trial) (word.Odds, error) {
 }
 
 // refusing returns the threshold that refuses the given share of the trials
-// whose truth is in the lexicon. It never refuses what is likelier than not.
+// whose truth is in the lexicon.
 func refusing(share float64, odds word.Odds, trials []trial) float64 {
 	var insides []float64
 	for _, t := range trials {
@@ -157,5 +185,5 @@ func refusing(share float64, odds word.Odds, trials []trial) float64 {
 		}
 	}
 	slices.Sort(insides)
-	return min(0.5, insides[int(share*float64(len(insides)))])
+	return insides[int(share*float64(len(insides)))]
 }

@@ -8,7 +8,8 @@ package amount
 
 // Sum is an amount as far as it has been read. The zero Sum is before the first word.
 type Sum struct {
-	last role // of the last word
+	last      role // of the last word
+	needsNoun bool // the last word was a construct
 
 	total     int64 // of the groups that a scale has closed
 	group     int64 // below a thousand, and still open
@@ -23,6 +24,10 @@ type Sum struct {
 
 // Then returns the sum after one more word, and whether the word may come there.
 func (s Sum) Then(w Word) (Sum, bool) {
+	if s.needsNoun && w.role != scale && w.role != currency {
+		return s, false
+	}
+	accusative := w.counted && s.group > 0 // as in خمسون ألفا
 	var ok bool
 	switch w.role {
 	case opening:
@@ -50,7 +55,7 @@ func (s Sum) Then(w Word) (Sum, bool) {
 		}
 		ok = s.count(w)
 	}
-	s.last = w.role
+	s.last, s.needsNoun = w.role, w.construct && !accusative
 	return s, ok
 }
 
@@ -65,7 +70,7 @@ func (s Sum) afterNumber() bool { return unit <= s.last && s.last <= scale }
 
 func (s Sum) finished() bool {
 	coinsUnnamed := s.named && s.group > 0
-	return !s.unbegun() && !coinsUnnamed && s.last != and && s.last != not
+	return !s.unbegun() && !coinsUnnamed && !s.needsNoun && s.last != and && s.last != not
 }
 
 // count adds a number to the open group: hundreds, then units, then tens.

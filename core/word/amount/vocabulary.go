@@ -37,6 +37,8 @@ type Word struct {
 	// it, and counted says whether a number may stand there.
 	alone   int64
 	counted bool
+	// construct marks a dual that has lost its ن, which it does only before its noun.
+	construct bool
 }
 
 // Vocabulary returns the words that amounts are written in: the 63 of the AHDB
@@ -56,7 +58,8 @@ var vocabulary = sync.OnceValue(func() (words []Word) {
 	add(Word{role: ten, value: 10}, "عشر عشرة")
 	add(Word{role: tens, value: 20}, "عشرون عشرين")
 	add(Word{role: hundreds, value: 100}, "مائة مئة")
-	add(Word{role: hundreds, value: 200}, "مائتان مائتين مائتا مائتي مئتان مئتين مئتا مئتي")
+	add(Word{role: hundreds, value: 200}, "مائتان مائتين مئتان مئتين")
+	add(Word{role: hundreds, value: 200, construct: true}, "مائتا مائتي مئتا مئتي")
 	add(Word{role: hundreds, value: 800}, "ثمانيمائة ثمانيمئة")
 	for i, stem := range strings.Fields("ثلاث أربع خمس ست سبع ثمان تسع") {
 		value, feminine := int64(i+3), strings.Replace(stem+"ة", "نة", "نية", 1)
@@ -69,8 +72,9 @@ var vocabulary = sync.OnceValue(func() (words []Word) {
 		singular, plural string
 	}{{1e3, "ألف", "آلاف"}, {1e6, "مليون", "ملايين"}, {1e9, "مليار", "مليارات"}} {
 		add(Word{role: scale, value: s.value, alone: 1, counted: true}, s.singular)
-		add(Word{role: scale, value: s.value, alone: 2, counted: true}, s.singular+"ا") // a dual, or an accusative
-		add(Word{role: scale, value: s.value, alone: 2}, s.singular+"ان "+s.singular+"ين "+s.singular+"ي")
+		add(Word{role: scale, value: s.value, alone: 2, counted: true, construct: true}, s.singular+"ا") // a dual, or an accusative
+		add(Word{role: scale, value: s.value, alone: 2}, s.singular+"ان "+s.singular+"ين")
+		add(Word{role: scale, value: s.value, alone: 2, construct: true}, s.singular+"ي")
 		add(Word{role: scale, value: s.value, counted: true}, s.plural)
 	}
 	for _, c := range []struct {
