@@ -63,8 +63,7 @@ func (b *bench) writers() error {
 	return b.race(fmt.Sprintf("Naming the writer of %d icdar2013-wi pages", count),
 		inPython("OpenCV's SIFT with VLAD, native", "sift_vlad.py", pages),
 		b.atCommandLine("`ductus identify`", pages, "identify", "--gallery", gallery),
-		b.inBrowser("ductus.js", "ductus", pages, options{"call": "identify", "gallery": galleryAddress}),
-		b.inBrowser("ductus.js without SIMD", "ductus", pages, options{"call": "identify", "gallery": galleryAddress, "simd": false}))
+		b.inBrowser("ductus.js", "ductus", pages, options{"call": "identify", "gallery": galleryAddress}))
 }
 
 func (b *bench) lines() error {

@@ -6,17 +6,13 @@ LPQ_ONLY := --recipe gfipml --set bsif13/= --set bsif15/= --set bsif17/=
 # The model.safetensors of timm/resnet18.a1_in1k, from a model hub.
 RESNET18 ?= resnet18.safetensors
 
-.PHONY: shapes-words shapes-pyramids shapes-moments shapes-ears shapes-alignment shapes-cnn
+.PHONY: shapes-words shapes-pyramids shapes-ears shapes-alignment shapes-cnn
 
 shapes-words: command
 	$(SHAPES_EVAL) --benchmark seen-words --recipe moments --recipe gfipml
 
 shapes-pyramids: command
 	$(SHAPES_EVAL) --benchmark seen-words $(LPQ_ONLY) --vary pyramid.scheme=ml --vary pyramid.scheme=pml --vary pyramid.scheme=gfipml
-
-shapes-moments: command
-	$(SHAPES_EVAL) --benchmark seen-words --recipe moments --set outline/= --set mlp/= --set elm/= --set best-rules=fuse \
-		$(foreach family,chebyshev legendre krawtchouk zernike,--vary moments.family=$(family))
 
 shapes-ears: command
 	$(SHAPES_EVAL) --benchmark ears --recipe tr-icanet --recipe tr-pcanet --vary '' --vary tied-rank=normalise
