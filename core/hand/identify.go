@@ -63,18 +63,31 @@ func (x *Index) scoreWriters(f *field, q trait, shares []float32) []float32 {
 			scores[w] += shares[i] / f.spreads[w]
 		}
 	}
-	rivals := kernel.Matrix{Rows: len(scores) - 1, Cols: 1, Data: slices.Sorted(slices.Values(scores))[:len(scores)-1]}
-	mean, spread := rivals.Centre() // spread is twice the variance
-	weight := float32(rivals.Rows*rivals.Rows) / float32(rivals.Rows*rivals.Rows+evenAt*evenAt)
+	rivals := slices.Sorted(slices.Values(scores))[:len(scores)-1]
+	mean, spread := meanAndSpread(rivals)
+	weight := float32(len(rivals)*len(rivals)) / float32(len(rivals)*len(rivals)+evenAt*evenAt)
 	if 1-weight < negligible {
 		weight = 1
 	}
 	for w := range scores {
-		if scores[w] = weight * (scores[w] - mean[0]) / sqrt(spread/2); weight < 1 {
+		if scores[w] = weight * (scores[w] - mean) / spread; weight < 1 {
 			scores[w] += (1 - weight) * likenessOf(q, pool(x.recogniser.traits(x.samples(f, w)))).cosine / cosineSpread
 		}
 	}
 	return scores
+}
+
+// meanAndSpread counts in one more score of the usual size, since two or three may lie close by chance.
+func meanAndSpread(scores []float32) (mean, spread float32) {
+	const usual = 0.03
+	n, squares := float32(len(scores)), float32(usual*usual)
+	for _, s := range scores {
+		mean += s / n
+	}
+	for _, s := range scores {
+		squares += (s - mean) * (s - mean)
+	}
+	return mean, sqrt(squares / (n + 1))
 }
 
 // samples returns the pages of a writer in the field, or an even choice of them if they are many.
