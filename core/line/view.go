@@ -83,7 +83,7 @@ func (s *baselines) look(page stage.Image, scale float64) (v view, err error) {
 // merit grows with the writing found, and with the net's trust that it is upright.
 func (v view) merit() float32 { return v.covered * sigmoid(-v.inverted-doubt) }
 
-// A page is also tried upside down if its mean logit of being so is above -doubt.
+// A page is also tried turned where the logit of its being so is above -doubt.
 const doubt = 2
 
 // likelyTurns returns the clockwise quarter turns that are worth a look.
@@ -92,7 +92,7 @@ func (v view) likelyTurns() []int {
 	for y := 0; y < v.cells.H; y += 2 {
 		row := v.cells.Row(y)
 		for at := sidewaysChannel; at < len(row); at += 2 * channels {
-			if row[at] > 0 {
+			if row[at] > -doubt {
 				sideways += 4 / float32(v.cells.H*v.cells.W)
 			}
 		}
