@@ -42,7 +42,10 @@ func Map[In, Out any](inputs iter.Seq[In], jobs int, work func(In) (Out, error))
 				return
 			}
 		}
-		for len(pending) > 0 && next() {
+		for len(pending) > 0 {
+			if !next() {
+				return
+			}
 		}
 	}
 }
@@ -50,7 +53,10 @@ func Map[In, Out any](inputs iter.Seq[In], jobs int, work func(In) (Out, error))
 // Count yields the numbers below n.
 func Count(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; i < n && yield(i); i++ {
+		for i := range n {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }

@@ -90,7 +90,9 @@ func (m Image) Cropped(r image.Rectangle) Image {
 }
 
 // Turned rotates the image clockwise by quarter turns.
-func (m Image) Turned(quarters int) Image { return m.pivoted(m.Turn(quarters), float64(quarters)*math.Pi/2) }
+func (m Image) Turned(quarters int) Image {
+	return m.pivoted(m.Turn(quarters), float64(quarters)*math.Pi/2)
+}
 
 // Rotated rotates the image clockwise by any angle.
 func (m Image) Rotated(radians float64) Image { return m.pivoted(m.Rotate(radians), radians) }

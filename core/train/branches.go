@@ -58,8 +58,10 @@ func (r *run) branch(branches []model.Branch, in flow) (flow, error) {
 // from. Errors show again when an item is asked for.
 func (r *run) settled(in flow) flow {
 	out := r.remembered(in)
-	for range parallel.Map(parallel.Count(len(in.items)), r.Jobs, out.at) {
-	}
+	_ = parallel.For(len(in.items), r.Jobs, func(i int) error {
+		_, err := out.at(i)
+		return err
+	})
 	return out
 }
 
