@@ -29,6 +29,3 @@ func (g *Gray) Divide(light *Gray) *Gray {
 	}
 	return out
 }
-
-// EvenLight divides g by the brightness of its paper, which removes shadows and stains.
-func (g *Gray) EvenLight() *Gray { return g.Divide(g.PaperLight(max(8, max(g.W, g.H)/400))) }

@@ -112,7 +112,7 @@ func TestOtsuMinimisesTheVarianceWithinClasses(t *testing.T) {
 	})
 }
 
-func TestEvenLightRemovesAShadow(t *testing.T) {
+func TestDividingByTheLightRemovesAShadow(t *testing.T) {
 	g := NewGray(400, 200)
 	for i := range g.Pix {
 		g.Pix[i] = uint8(120 + i%400/4)

@@ -24,12 +24,10 @@ type Components struct {
 // that randomized (Halko, Martinsson and Tropp, 2011).
 func PCA(x kernel.Matrix, k int, rng *rand.Rand) (Components, error) {
 	const exactUpTo, spare, powerRounds = 500, 16, 3
-	c := Components{Mean: x.MeanRow()}
+	var c Components
 	samples := x.Rows
 	x = kernel.Matrix{Rows: x.Rows, Cols: x.Cols, Data: slices.Clone(x.Data)}
-	for i := range x.Rows {
-		kernel.AddScaled(x.Row(i), c.Mean, -1)
-	}
+	c.Mean, _ = x.Centre()
 	if min(x.Rows, x.Cols) > max(exactUpTo, k+spare) {
 		// Find a few mixtures of the rows that span the strong axes, and go on with those.
 		mixtures := kernel.NewMatrix(k+spare, x.Rows)

@@ -13,17 +13,13 @@ const leastChance = 1e-12
 func softmax(logits kernel.Matrix) kernel.Matrix {
 	chances := kernel.NewMatrix(logits.Rows, logits.Cols)
 	for t := range logits.Rows {
-		row, top := chances.Row(t), logits.Row(t)[0]
-		for _, v := range logits.Row(t) {
-			top = max(top, v)
-		}
-		var sum float32
-		for c, v := range logits.Row(t) {
-			row[c] = float32(math.Exp(float64(v - top)))
-			sum += row[c]
-		}
-		for c := range row {
-			row[c] = max(row[c]/sum, leastChance)
+		row := chances.Row(t)
+		copy(row, logits.Row(t))
+		kernel.Softmax(row)
+		for c, chance := range row {
+			if chance < leastChance {
+				row[c] = leastChance
+			}
 		}
 	}
 	return chances

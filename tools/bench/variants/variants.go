@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/ductus-project/ductus/core/gallery"
+	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/tools/imagefile"
@@ -38,9 +39,9 @@ func variants() []variant {
 		{"original", plain((*raster.Gray).Clone)},
 		{"grey", plain(func(g *raster.Gray) *raster.Gray { return toned(g.Blur(0.8), 70, 220) })},
 		{"colour", plain(colourJPEG)},
-		{"1-bit", plain(func(g *raster.Gray) *raster.Gray { return g.EvenLight().Binarise() })},
+		{"1-bit", plain(func(g *raster.Gray) *raster.Gray { return prepare.EvenLight(g).Binarise() })},
 		{"150-dpi", plain(func(g *raster.Gray) *raster.Gray { return g.Scale(0.5) })},
-		{"150-dpi-1-bit", plain(func(g *raster.Gray) *raster.Gray { return g.Scale(0.5).EvenLight().Binarise() })},
+		{"150-dpi-1-bit", plain(func(g *raster.Gray) *raster.Gray { return prepare.EvenLight(g.Scale(0.5)).Binarise() })},
 		{"600-dpi", plain(func(g *raster.Gray) *raster.Gray { return g.Scale(2) })},
 		{"negative", plain(func(g *raster.Gray) *raster.Gray { return toned(g.Blur(0.8), 215, 35) })},
 		{"turned-right", turned(1)},
