@@ -61,6 +61,26 @@ func TestOneVisitIsEnoughToWorkOffline(t *testing.T) {
 	u.awaitText("h1", "ماذا كُتب هنا؟")
 }
 
+func TestTheLargeDecodersCanBeKeptForOfflineUse(t *testing.T) {
+	dir := sharedData(t, "image-files")
+	u := arrive(t, nil)
+	u.visit("models")
+	u.awaitOffline("ready")
+	for _, r := range u.host.Requests() {
+		if strings.Contains(r.Path, "/heavy/") {
+			t.Errorf("%s was fetched unasked", r.Path)
+		}
+	}
+	u.click("#keep-decoders")
+	u.await("#toast:not(.bad)")
+	u.unplug()
+	for file, width := range map[string]string{"pdf/scan-jpeg.pdf": "800", "heic/iphone.heic": "3024"} {
+		u.visit("lines")
+		u.give("#manuscript", filepath.Join(dir, file))
+		u.await(`#results image[width="` + width + `"]`)
+	}
+}
+
 func TestAnErrorPageIsNeverKeptAsAModel(t *testing.T) {
 	dir := publish(t, t.TempDir())
 	model := filepath.Join(dir, "models", "lines.safetensors")

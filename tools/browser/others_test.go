@@ -5,6 +5,7 @@ package browser
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,8 @@ func TestTheMainFlowInOtherBrowsers(t *testing.T) {
 		writeFile(t, filepath.Join(dir, "sideways.jpg"), slices.Concat(photo[:2], []byte(exifTurnRight), photo[2:])),
 		writeFile(t, filepath.Join(dir, "scan.tif"), scan.Bytes()))
 
+	lines := command[struct{ Lines []any }](t, "lines", inRepository("site/static/app/examples/synthetic-arabic.png"))[0].Lines
+
 	// As in Tor Browser, this setting scrambles what a canvas gives back.
 	private := filepath.Dir(writeFile(t, filepath.Join(t.TempDir(), "user.js"), []byte(`user_pref("privacy.resistFingerprinting", true);`)))
 	webKit, _ := filepath.Glob("/usr/lib/*/webkit2gtk-4.1/MiniBrowser")
@@ -48,7 +51,7 @@ func TestTheMainFlowInOtherBrowsers(t *testing.T) {
 			host := Serve(map[string]string{folder: builtSite(t), "files": dir, "test": "testdata"})
 			defer host.Close()
 			said := strings.Split(report(t, host, append(start, host.URL+"/test/flow.html?site="+folder)), "|")
-			if len(said) != 6 || said[0] != "Clerk 1" || said[2] != "Clerk 2" || said[4] != "8 lines" || said[5] != "بغداد" {
+			if len(said) != 6 || said[0] != "Clerk 1" || said[2] != "Clerk 2" || said[4] != fmt.Sprint(len(lines), " lines") || said[5] != "بغداد" {
 				t.Fatalf("%q", said)
 			}
 			for i, page := range want {

@@ -19,16 +19,16 @@ func main() {
 		log.Fatal("usage: examples DIR")
 	}
 	a, b, c := synth.NewHand(synth.Latin, 1), synth.NewHand(synth.Latin, 2), synth.NewHand(synth.Latin, 3)
-	arabic, neat := synth.NewHand(synth.Arabic, 2), synth.NewHand(synth.Arabic, 3)
-	neat.Size, neat.Pen.Radius = 2*neat.Size, 2*neat.Pen.Radius
+	arabic, large := synth.NewHand(synth.Arabic, 3), synth.NewHand(synth.Arabic, 3)
+	large.Size, large.Pen.Radius = 2*large.Size, 2*large.Pen.Radius
 	page := func(h *synth.Hand, seed uint64) *raster.Gray { return h.Page(1100, 760, seed).Image }
 	for name, picture := range map[string]*raster.Gray{
 		"a-1": page(a, 1), "a-2": page(a, 2),
 		"b-1": page(b, 3), "b-2": page(b, 4), "b-3": page(b, 5),
 		"c-1": page(c, 6), "c-2": page(c, 7),
 		"arabic": arabic.Page(1100, 1000, 8).Image,
-		"word":   neat.Image("بغداد", 9),
-		"amount": neat.Image("فقط ثلاثة آلاف وخمسمائة وعشرون ريالا لا غير", 10),
+		"word":   large.Image("بغداد", 9),
+		"amount": large.Image("فقط ثلاثة آلاف وخمسمائة وعشرون ريالا لا غير", 10),
 	} {
 		var file bytes.Buffer
 		encoder := png.Encoder{CompressionLevel: png.BestCompression}

@@ -184,16 +184,16 @@ func (c *CompareView) likeness() []float32 {
 	return append([]float32{c.result.Similarity}, c.result.Own...)
 }
 
-func (c *CompareView) population() string {
-	if c.ownPeople {
-		return t("report.population.gallery", c.app.gallery.summary())
-	}
-	return t("report.population.shipped")
+func (c *CompareView) figures() []fact {
+	return []fact{{t("report.log-ratio"), decimal(c.result.Log10LR, 2)}}
 }
 
 func (c *CompareView) why() {
-	report := &Report{app: c.app, verdict: c.verdict(), questioned: c.questioned, writer: c.writer, population: c.population(),
-		figures: []fact{{t("report.log-ratio"), decimal(c.result.Log10LR, 2)}}}
+	result := new(*c) // as it is now
+	report := &Report{app: c.app, verdict: result.verdict, figures: result.figures, questioned: c.questioned, writer: c.writer}
+	if c.ownPeople {
+		report.population = new(*c.app.gallery)
+	}
 	for _, p := range c.known {
 		report.exhibits = append(report.exhibits, p.exhibit())
 	}

@@ -16,7 +16,7 @@ func (c *Enrolment) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 	var vgiterkey interface{}
 	_ = vgiterkey
 	var vgn *vugu.VGNode
-	vgn = element("", "form", "class=stack grow enrolment\n")
+	vgn = element("", "form", "class=stack enrolment\n")
 	vgout.Out = append(vgout.Out, vgn) // root for output
 	on(vgn, "submit", func(event vugu.DOMEvent) { c.submit(event) })
 	{

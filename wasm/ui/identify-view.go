@@ -140,16 +140,20 @@ func (r *identified) pagesOf(match int) []*entry {
 	return firstFew(pages, 3)
 }
 
+func (r *identified) figures() (ranks []fact) {
+	for i, match := range r.Matches {
+		ranks = append(ranks, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), decimal(match.Score, 2)})
+	}
+	return ranks
+}
+
 func (c *IdentifyView) why(r *identified, match int) {
 	m, closest := r.Matches[match], r.gallery.entries[r.Closest[match]]
 	if closest == nil {
 		return
 	}
-	report := &Report{app: c.app, verdict: r.verdict(), questioned: r.page, writer: m.Writer,
-		population: t("report.population.gallery", r.gallery.summary())}
-	for i, match := range r.Matches {
-		report.figures = append(report.figures, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), decimal(match.Score, 2)})
-	}
+	result := new(*r) // as it is now
+	report := &Report{app: c.app, verdict: result.verdict, figures: result.figures, questioned: r.page, writer: m.Writer, population: new(*r.gallery)}
 	for _, e := range r.gallery.writer(m.Writer).pages {
 		report.exhibits = append(report.exhibits, exhibit{name: e.title(), hash: e.Hash, thumbnail: func() string { return r.gallery.thumbnail(e.ID) }})
 	}

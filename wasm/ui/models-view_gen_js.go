@@ -65,6 +65,8 @@ func (c *ModelsView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				translate(vgn, "privacy.text")
 				vgn = child(vgparent, "", "p", "class=small\n")
 				write(vgn, t("about", c.app.host.Get("version").String()))
+				vgn = child(vgparent, "", "a", "class=small\nhref=licences.txt\n")
+				translate(vgn, "about.licences")
 			}
 		}
 		vgn = child(vgparent, "", "section", "class=card stack\n")

@@ -10,13 +10,14 @@ import (
 
 // Report shows why two pages scored as they did, with all that a printed record needs.
 type Report struct {
-	app        *App
-	verdict    *Verdict
+	app *App
+	// verdict and figures are worded at each render, so that they follow the language.
+	verdict    func() *Verdict
+	figures    func() []fact
 	questioned *page
 	writer     string    // of the known pages, if they have a name
 	exhibits   []exhibit // the known pages, until show puts the questioned one first
-	population string
-	figures    []fact
+	population *shelf    // a copy of the gallery as it was, if it joined the model's
 
 	sides  [2]side // the questioned page and the closest known one
 	shapes [][2]string
@@ -108,9 +109,12 @@ func (r *Report) role(side int) string {
 }
 
 func (r *Report) record() []fact {
-	facts := append([]fact{}, r.figures...)
-	return append(facts,
-		fact{t("report.population"), r.population},
+	population := t("report.population.shipped")
+	if r.population != nil {
+		population = t("report.population.gallery", r.population.summary())
+	}
+	return append(r.figures(),
+		fact{t("report.population"), population},
 		fact{t("report.made"), r.made},
 		fact{t("report.release"), r.app.host.Get("version").String()},
 	)

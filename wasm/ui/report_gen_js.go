@@ -28,7 +28,7 @@ func (c *Report) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			mount(vgout, vgparent, vgcomp)
 		}
 		{
-			var vgcomp vugu.Builder = c.verdict
+			var vgcomp vugu.Builder = c.verdict()
 			if vgcomp != nil {
 				vgin.BuildEnv.WireComponent(vgcomp)
 				mount(vgout, vgparent, vgcomp)
