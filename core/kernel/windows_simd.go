@@ -80,6 +80,12 @@ func packStrip(strip, b []float32, depth, width, stride int) {
 
 // loadUpTo loads a vector, or all of s if it is shorter.
 func loadUpTo(s []float32) simd.Float32s {
+	// Go 1.27's partial load may read a whole vector and mask it afterwards, which
+	// faults where s ends a page of memory.
+	var padded [16]float32
+	if cap(s) < len(padded) {
+		s = padded[:copy(padded[:], s)]
+	}
 	v, _ := simd.LoadFloat32sPart(s)
 	return v
 }
