@@ -7,6 +7,7 @@ package hand
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/model"
@@ -71,7 +72,29 @@ func (r *Recogniser) Describe(page *raster.Gray) (Sample, error) {
 		s.Measures = measureHalves(stage.As[stage.Many[stage.Vector]](halves))
 		s.Measures[pointsMeasure], s.Measures[repetitionMeasure] = float32(points), repetition(ink.Gray)
 	}
+	if ink.Frame.EitherWayUp && s.Measures != nil {
+		return r.withOtherWayUp(s, ink)
+	}
 	return s, nil
+}
+
+// withOtherWayUp returns the mean of a sample and that of its ink upside down. It
+// matches the writer's other pages less well than the right way up would, but a
+// wrong guess would not match them at all.
+func (r *Recogniser) withOtherWayUp(s Sample, ink stage.Image) (Sample, error) {
+	value, err := r.features[r.preparation():].Run(ink.Turned(2))
+	if err != nil {
+		return Sample{}, err
+	}
+	kernel.AddScaled(s.Vector, flatten(r.features, value), 1)
+	length := kernel.Normalise(s.Vector)
+	s.Measures[noiseMeasure] *= 2 / (length * length)
+	return s, nil
+}
+
+// preparation counts the model's first steps, which make one picture of another.
+func (r *Recogniser) preparation() int {
+	return slices.IndexFunc(r.features, func(step *model.Step) bool { return step.Gives != stage.Image{}.Type() })
 }
 
 // flatten makes one unit vector of a chain's result: the parts of a page are
@@ -95,16 +118,7 @@ func flatten(chain model.Chain, value stage.Value) []float32 {
 
 // Ink returns the picture that the model judges: the last that it makes of the whole page.
 func (r *Recogniser) Ink(page *raster.Gray) (stage.Image, error) {
-	ink := stage.Image{Gray: page}
-	for i, step := range r.features {
-		if step.Gives != ink.Type() {
-			break
-		}
-		value, err := r.features[i : i+1].Run(ink)
-		if err != nil {
-			return ink, err
-		}
-		ink = value.(stage.Image)
-	}
-	return ink, nil
+	value, err := r.features[:r.preparation()].Run(stage.Image{Gray: page})
+	ink, _ := value.(stage.Image)
+	return ink, err
 }

@@ -96,6 +96,15 @@ func TestOnePageInOtherSurroundingsKeepsItsWriter(t *testing.T) {
 	}
 }
 
+// A page that is the same either way up cannot be turned with any confidence.
+func TestAPageOfDoubtfulWayUpStillMatchesItsWriter(t *testing.T) {
+	half := page(3, 1)
+	both := &raster.Gray{W: half.W, H: 2 * half.H, Pix: slices.Concat(half.Turn(2).Pix, half.Pix)}
+	if got := must(shipped().NewIndex(clerks())).Identify(sample(both), 1).Matches[0].Writer; got != "3" {
+		t.Errorf("named writer %s", got)
+	}
+}
+
 func TestTheInkLeavesOutAStamp(t *testing.T) {
 	original := page(3, 1)
 	ink := must(shipped().Ink(stamped(original)))

@@ -97,8 +97,10 @@ func (v view) likelyTurns() []int {
 			}
 		}
 	}
+	// The net can also take the words of a page on its side for many stubs of lines.
+	const manyLines, stub = 8, 6 // a stub's length, in its heights
 	switch {
-	case sideways > v.covered+0.005:
+	case sideways > v.covered+0.005, len(v.tracks) >= manyLines && v.length < stub*float32(len(v.tracks)):
 		return []int{1, 3}
 	case v.inverted > -doubt:
 		return []int{2}

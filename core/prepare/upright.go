@@ -52,10 +52,11 @@ func (s *upright) reduced(page *raster.Gray) (*raster.Gray, []raster.Run) {
 
 func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 	small, runs := s.reduced(page.Gray)
-	quarters, err := s.turns(small, runs)
+	quarters, doubtful, err := s.turns(small, runs)
 	if err != nil {
 		return page, err
 	}
+	page.Frame.EitherWayUp = doubtful
 	if quarters != 0 {
 		page = page.Turned(-quarters)
 		_, runs = s.reduced(page.Gray)
@@ -75,8 +76,8 @@ func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 
 // turns returns how many clockwise quarter turns the writing has had. Most pages
 // are upright, so it stops as soon as that is clear, and turns only on a full count.
-func (s *upright) turns(small *raster.Gray, runs []raster.Run) (int, error) {
-	const patches, fewestRuns, surelyUpright, surelyTurned = 256, 400, 25, 40
+func (s *upright) turns(small *raster.Gray, runs []raster.Run) (quarters int, eitherWayUp bool, err error) {
+	const patches, fewestRuns, surelyUpright, probablyTurned, surelyTurned = 256, 400, 25, 40, 150
 	const golden = 0.6180339887 // spreads any number of patches evenly
 	var votes [4]float32
 	for i := 0; i < min(patches, len(runs)/8) && len(runs) >= fewestRuns; i++ {
@@ -85,17 +86,18 @@ func (s *upright) turns(small *raster.Gray, runs []raster.Run) (int, error) {
 		corner := image.Pt(int(r.Left+r.Right)/2-patchSide/2, int(r.Y)-patchSide/2)
 		out, err := s.net.Forward(tensorOf(small.Crop(image.Rect(0, 0, patchSide, patchSide).Add(corner))))
 		if err != nil {
-			return 0, err
+			return 0, false, err
 		}
 		kernel.AddScaled(votes[:], out.Data, 1)
 		if votes[0] > max(votes[1], votes[2], votes[3])+surelyUpright {
-			break
+			return 0, false, nil
 		}
 	}
-	if best := kernel.ArgMax(votes[:]); votes[best] > votes[0]+surelyTurned {
-		return best, nil
+	if best := kernel.ArgMax(votes[:]); votes[best] > votes[0]+probablyTurned {
+		quarters = best
 	}
-	return 0, nil
+	// A few hands look more like writing upside down than as they stand.
+	return quarters, len(runs) >= fewestRuns && votes[quarters] < votes[quarters^2]+surelyTurned, nil
 }
 
 func tensorOf(g *raster.Gray) nn.Tensor {

@@ -57,6 +57,8 @@ type Frame struct {
 	// Step is the distance on the page of one pixel to the right, less (1, 0).
 	// Its size gives the scale and its direction the rotation.
 	Step Point
+	// EitherWayUp marks an image that may well be upside down.
+	EitherWayUp bool
 }
 
 // Point is a place on an image, in pixels from its top left corner.
@@ -75,7 +77,7 @@ func (m Image) With(pixels *raster.Gray) Image { return Image{pixels, m.Frame} }
 // next pixel to the right lies step further.
 func (m Image) Moved(pixels *raster.Gray, origin, step Point) Image {
 	turned := Frame{Step: m.Frame.Step}.ToPage(step)
-	return Image{pixels, Frame{m.Frame.ToPage(origin), Point{turned.X - 1, turned.Y}}}
+	return Image{pixels, Frame{m.Frame.ToPage(origin), Point{turned.X - 1, turned.Y}, m.Frame.EitherWayUp}}
 }
 
 // Scaled resizes the image by a factor.
