@@ -38,12 +38,23 @@ func (s *strokeGradients) Apply(page stage.Image) (stage.Descriptors, error) {
 	if len(points) == 0 {
 		return stage.Descriptors{}, stage.ErrNoWriting
 	}
-	count, field := min(s.Points, len(points)), newGradientField(half.Gray, s.Step)
+	count := min(s.Points, len(points))
 	out := stage.Descriptors{Matrix: kernel.NewMatrix(count, kernel.DirectionCount*gridSide*gridSide), At: make([]stage.Point, count)}
-	for i := range count {
-		p := points[i*len(points)/count]
-		field.read(out.Row(i), p.X, p.Y)
-		out.At[i] = half.Frame.ToPage(stage.Point{X: float32(p.X) + 0.5, Y: float32(p.Y) + 0.5})
+	// The field is sixteen times the size of its image, so a large page is taken in bands.
+	const bandPixels, fewestRows = 400_000, 128
+	for top, rows := 0, max(fewestRows, bandPixels/half.W); top < half.H; top += rows {
+		var field *gradientField
+		for i := range count {
+			p := points[i*len(points)/count]
+			if p.Y < top || p.Y >= top+rows {
+				continue
+			}
+			if field == nil {
+				field = newGradientField(half.Gray, image.Rect(0, top, half.W, min(top+rows, half.H)), s.Step)
+			}
+			field.read(out.Row(i), p.X, p.Y-top)
+			out.At[i] = half.Frame.ToPage(stage.Point{X: float32(p.X) + 0.5, Y: float32(p.Y) + 0.5})
+		}
 	}
 	return out, nil
 }
@@ -86,18 +97,18 @@ type gradientField struct {
 	step, margin int
 }
 
-func newGradientField(ink *raster.Gray, step int) gradientField {
+func newGradientField(ink *raster.Gray, part image.Rectangle, step int) *gradientField {
 	weights := raster.Gaussian(0.45 * float64(step))
 	if len(weights) > 5 {
 		weights = weights[1 : len(weights)-1] // the ends are below one grey level
 	}
 	margin := step*gridSide/2 + len(weights)/2
-	ink = ink.Crop(ink.Bounds().Inset(-margin))
+	ink = ink.Crop(part.Inset(-margin))
 	planes := raster.NewGray(kernel.DirectionCount*ink.W, ink.H)
 	for y := 1; y < ink.H-1; y++ {
 		kernel.Directions(planes.Row(y), ink.Row(y-1), ink.Row(y), ink.Row(y+1))
 	}
-	return gradientField{planes.Smooth(weights), step, margin}
+	return &gradientField{planes.Smooth(weights), step, margin}
 }
 
 // roots holds the square root of each level, on an axis and on a diagonal.
@@ -108,8 +119,8 @@ var roots = func() (table [2][256]float32) {
 	return table
 }()
 
-// read fills dst with the grid around a pixel of the image.
-func (f gradientField) read(dst []float32, x, y int) {
+// read fills dst with the grid around a pixel of the part.
+func (f *gradientField) read(dst []float32, x, y int) {
 	w, corner := f.planes.W/kernel.DirectionCount, f.margin-f.step*(gridSide-1)/2
 	for row := range gridSide {
 		line := f.planes.Row(y + corner + row*f.step)[x+corner:]

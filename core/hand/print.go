@@ -12,7 +12,8 @@ import (
 // Type repeats each letter to the pixel, and a hand does not. Plain strokes and
 // dots are passed over, since those are alike in any writing.
 func repetition(ink *raster.Gray) float32 {
-	const smallest, fewest, tried, neighbours, alike = 10, 12, 40, 8, 0.95
+	const smallest, fewest, neighbours, alike = 10, 12, 8, 0.95
+	const count, stride = 39, 3
 	marks := slices.DeleteFunc(ink.Components(), func(c raster.Component) bool {
 		return min(c.Bounds.Dx(), c.Bounds.Dy()) < smallest || 5*len(c.Runs) < 6*c.Bounds.Dy()
 	})
@@ -27,9 +28,13 @@ func repetition(ink *raster.Gray) float32 {
 		}
 		return sketches[i]
 	}
-	count, twinned := min(tried, len(marks)), 0
+	twinned := 0
 	for i := range count {
-		at := i * len(marks) / count
+		if i == count/stride && twinned == 0 {
+			break // most pages are handwriting, and need no closer look
+		}
+		// The first few tries already span all sizes of mark.
+		at := (i*stride + i*stride/count) % count * len(marks) / count
 		// Twins have much the same area, so look outwards from the mark's own place.
 		for step, looked := 1, 0; step < min(2*len(marks), 200) && looked < neighbours; step++ {
 			other := at + (step+1)/2*(step%2*2-1)
@@ -42,7 +47,7 @@ func repetition(ink *raster.Gray) float32 {
 			}
 		}
 	}
-	return float32(twinned) / float32(count)
+	return float32(twinned) / count
 }
 
 func sameSize(a, b raster.Component) bool {

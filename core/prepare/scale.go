@@ -3,7 +3,6 @@ package prepare
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
@@ -67,7 +66,7 @@ func (s *scale) Apply(page stage.Image) (stage.Image, error) {
 // toSpacing crops the page to its runs of ink, and resizes it to the wanted stroke spacing.
 func toSpacing(page stage.Image, runs []raster.Run, wanted float64) (stage.Image, error) {
 	// Noise can pass for very small writing, and must not blow the page up without limit.
-	const largestFactor, largestArea = 6, 16e6
+	const largestFactor = 6
 	spacing, _ := StrokeSpacing(runs)
 	if spacing == 0 {
 		return page, stage.ErrNoWriting
@@ -75,11 +74,35 @@ func toSpacing(page stage.Image, runs []raster.Run, wanted float64) (stage.Image
 	// Under a broad pen the nearest strokes merge, which makes the rest seem further apart.
 	const ordinaryPen, mostMerging = 0.2, 0.2 // shares of the spacing
 	spacing -= min(2*max(0, StrokeWidth(runs)-ordinaryPen*spacing), mostMerging*spacing)
-	box := raster.RunBounds(runs).Inset(-int(spacing / 2)).Intersect(page.Bounds())
+	factor := min(wanted/spacing, largestFactor)
+	box := bulk(runs, largestArea/(factor*factor)).Inset(-int(spacing / 2)).Intersect(page.Bounds())
 	if area(box) < area(page.Bounds())*7/8 {
 		page = page.Cropped(box)
 	}
-	return page.Scaled(slices.Min([]float64{wanted / spacing, largestFactor, math.Sqrt(largestArea / float64(len(page.Pix)))})), nil
+	return page.Scaled(factor), nil
+}
+
+// largestArea is the most pixels of resized writing that are kept: some thirty long
+// lines, which tell as much of a hand as a denser page does.
+const largestArea = 7e6
+
+// bulk returns the bounds of the runs, less as few of the outermost on each side
+// as bring it within an area.
+func bulk(runs []raster.Run, largest float64) image.Rectangle {
+	const steps = 100
+	box := raster.RunBounds(runs)
+	if float64(area(box)) <= largest {
+		return box
+	}
+	columns := make([]int, box.Max.X)
+	for _, r := range runs {
+		columns[r.Left]++
+	}
+	for step := 1; step < steps/2 && float64(area(box)) > largest; step++ {
+		outer := step * len(runs) / steps
+		box = image.Rect(quantile(columns, outer), int(runs[outer].Y), quantile(columns, len(runs)-outer)+1, int(runs[len(runs)-1-outer].Y)+1)
+	}
+	return box
 }
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }

@@ -27,9 +27,14 @@ func (s *writing) Apply(page stage.Image) (stage.Image, error) {
 	if mayBeRuled(marks, page.Gray) {
 		// Erasing rulings takes several passes, so large writing is first brought nearer
 		// to its final size. Not all the way: squared paper makes it measure too large.
+		factor := 1.0
 		if _, tight := StrokeSpacing(runs); tight > 1.25*s.Spacing {
-			page = page.Scaled(max(s.Spacing/tight, 0.5))
+			factor = max(s.Spacing/tight, 0.5)
 		}
+		if largest := largestArea / (factor * factor); float64(len(page.Pix)) > largest {
+			page = page.Cropped(bulk(runs, largest))
+		}
+		page = page.Scaled(factor)
 		rules := removeGrid{Run: 14, Span: ruleSpan, faintest: level + (raster.Paper-level)/3}
 		if page, err = rules.Apply(page); err != nil {
 			return page, err

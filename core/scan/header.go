@@ -11,6 +11,8 @@ import (
 type Header struct {
 	W, H        int // as stored, before the orientation is applied
 	Orientation Orientation
+	// Packed says that a PNG has several pixels to a byte, as a black and white scan does.
+	Packed bool
 }
 
 // ReadHeader reads the header of a PNG or JPEG file and checks it against the limits.
@@ -20,6 +22,9 @@ func ReadHeader(file *io.SectionReader, format Format) (header Header, err error
 	case PNG:
 		config, err = png.DecodeConfig(fromStart(file))
 		header.Orientation = pngOrientation(file)
+		var depth [1]byte
+		_, unread := file.ReadAt(depth[:], pngDepth)
+		header.Packed = unread == nil && depth[0] < 8
 	case JPEG:
 		config, err = jpeg.DecodeConfig(fromStart(file))
 		header.Orientation = jpegOrientation(file)

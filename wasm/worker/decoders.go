@@ -31,7 +31,8 @@ func (s services) decode(file *io.SectionReader, format scan.Format) (*raster.Gr
 	if err != nil {
 		return nil, err
 	}
-	if header.W*header.H > fewPixels {
+	// The browser would blow packed pixels up to four bytes each.
+	if header.W*header.H > fewPixels && !header.Packed {
 		pixels, err := bridge.Await(s.Call("decodeInBrowser", blobOf(file), string(format), int(header.Orientation)))
 		if err == nil && pixels.Truthy() {
 			return scan.Upright(grey(pixels), scan.Orientation(pixels.Get("orientation").Int())), nil
