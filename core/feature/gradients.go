@@ -75,7 +75,9 @@ func edgePoints(ink *raster.Gray) (points []image.Point) {
 func middlePoints(ink *raster.Gray) (points []image.Point) {
 	const sigma, faintest = 0.8, 200
 	g := ink.Blur(sigma)
-	for _, r := range g.Threshold(faintest).Runs() {
+	runs := g.Threshold(faintest).Runs()
+	points = make([]image.Point, 0, 3*len(runs))
+	for _, r := range runs {
 		y := int(r.Y)
 		if y == 0 || y == g.H-1 {
 			continue

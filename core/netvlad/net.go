@@ -29,7 +29,7 @@ type pass struct {
 
 // affine sets dst to x·weights + bias, in dst's own memory where that is large enough.
 func affine(dst *kernel.Matrix, x, weights, bias kernel.Matrix) {
-	dst.Rows, dst.Cols, dst.Data = x.Rows, weights.Cols, dst.Data[:0]
+	dst.Rows, dst.Cols, dst.Data = x.Rows, weights.Cols, slices.Grow(dst.Data[:0], x.Rows*weights.Cols)
 	for range x.Rows {
 		dst.Data = append(dst.Data, bias.Data...)
 	}

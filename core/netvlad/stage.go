@@ -91,7 +91,7 @@ func (s *Pooling) Evidence(d kernel.Matrix, direction []float32) (parts []float3
 
 // each runs the net on some rows of the descriptors, in batches that stay in cache.
 func (s *Pooling) each(descriptors kernel.Matrix, rows []int, visit func(*pass)) {
-	const batchSize = 256
+	const batchSize = 128
 	var p pass
 	buffer := kernel.NewMatrix(batchSize, descriptors.Cols)
 	for batch := range slices.Chunk(rows, batchSize) {

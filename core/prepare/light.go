@@ -34,10 +34,13 @@ func IsNegative(page, small *raster.Gray) bool {
 	const samples = 40_000
 	ground, step := small.Smooth(raster.Box(2)), len(page.Pix)/samples|1
 	var lighter, darker int64
-	for i := 0; i < len(page.Pix); i += step {
-		x, y := i%page.W*small.W/page.W, i/page.W*small.H/page.H
-		d := int64(page.Pix[i]) - int64(ground.Pix[y*small.W+x])
-		lighter, darker = lighter+max(d*d*d, 0), darker-min(d*d*d, 0)
+	across := small.W << 32 / page.W // in fixed point, to spare each sample a division
+	for x, y := 0, 0; y < page.H; x, y = x-page.W, y+1 {
+		row, under := page.Row(y), ground.Row(y*small.H/page.H)
+		for ; x < len(row); x += step {
+			d := int64(row[x]) - int64(under[x*across>>32])
+			lighter, darker = lighter+max(d*d*d, 0), darker-min(d*d*d, 0)
+		}
 	}
 	return lighter > darker+darker/2
 }

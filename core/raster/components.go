@@ -11,7 +11,7 @@ type Run struct{ Y, Left, Right int32 }
 
 // Runs returns the runs of pixels darker than 128, row by row from the top left.
 func (g *Gray) Runs() []Run {
-	var runs []Run
+	runs := make([]Run, 0, min(len(g.Pix)/48, 1<<17)) // about what a page of writing has
 	for y := range g.H {
 		runs = g.AppendRuns(runs, y)
 	}

@@ -8,13 +8,22 @@ type Histogram [256]int
 // Histogram counts g's pixels. Of an image over a quarter of a megapixel it
 // counts an even sample of about that many.
 func (g *Gray) Histogram() *Histogram {
-	var h Histogram
+	// Neighbours mostly share a level, and counting them in one place would make each wait for the last.
+	var h, other Histogram
 	step := 1 + (len(g.Pix)-1)>>18
 	for y := range g.H {
 		row := g.Row(y)
-		for x := y % step; x < len(row); x += step {
+		x := y % step
+		for ; x+step < len(row); x += 2 * step {
+			h[row[x]]++
+			other[row[x+step]]++
+		}
+		if x < len(row) {
 			h[row[x]]++
 		}
+	}
+	for level, count := range other {
+		h[level] += count
 	}
 	return &h
 }

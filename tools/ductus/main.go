@@ -65,6 +65,9 @@ func newRoot() *cobra.Command {
 }
 
 func main() {
+	// Without this untouched memory the heap is so small that each page takes several collections.
+	ballast := make([]byte, 24<<20)
+	defer runtime.KeepAlive(ballast)
 	if err := newRoot().Execute(); err != nil {
 		if !errors.Is(err, errReported) {
 			for line := range strings.SplitSeq(err.Error(), "\n") {
