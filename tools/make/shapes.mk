@@ -3,8 +3,9 @@
 SHAPES := .cache/models/shapes
 SHAPES_EVAL := bin/ductus eval --table --no-cache --data $(DATA)
 LPQ_ONLY := --recipe gfipml --set bsif13/= --set bsif15/= --set bsif17/=
-# The model.safetensors of timm/resnet18.a1_in1k, from a model hub.
+# The model.safetensors of timm/resnet18.a1_in1k and of timm/resnet50.a1_in1k, from a model hub.
 RESNET18 ?= resnet18.safetensors
+RESNET50 ?= resnet50.safetensors
 
 .PHONY: shapes-words shapes-pyramids shapes-ears shapes-alignment shapes-cnn
 
@@ -28,5 +29,6 @@ shapes-alignment: command
 shapes-cnn: command
 	mkdir -p $(SHAPES)
 	bin/ductus import --out $(SHAPES)/resnet18.safetensors $(RESNET18)
-	$(SHAPES_EVAL) --benchmark ears --recipe ear-fusion --weights $(SHAPES)/resnet18.safetensors
+	bin/ductus import --out $(SHAPES)/resnet50.safetensors $(RESNET50)
+	$(SHAPES_EVAL) --benchmark ears --recipe ear-fusion --weights $(SHAPES)/resnet18.safetensors --weights $(SHAPES)/resnet50.safetensors
 	$(SHAPES_EVAL) --benchmark arabic,iam --recipe cnn-features --weights $(SHAPES)/resnet18.safetensors
