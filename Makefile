@@ -3,6 +3,8 @@ export GOEXPERIMENT := simd,nojsonv2
 export CGO_ENABLED := 0
 # chromedp needs the first tag when the new JSON package is left out. The second keeps the command static.
 export GOFLAGS := -buildvcs=false -trimpath -tags=cdproto_jsoncompat,nodynamic
+# Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 PREFIX ?= /usr/local
 # The labelled sets that `make models` and the benchmarks read.

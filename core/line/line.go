@@ -88,7 +88,12 @@ func (f *Finder) Find(page *raster.Gray, o Options) (Page, error) {
 		if o.RightToLeft {
 			slices.Reverse(l.Words)
 		}
-		if len(l.Baseline) > 1 && len(l.Polygon) > 2 {
+		// Where the page's edge cuts through a line, its baseline can fall just outside the outline.
+		box := Bounds(l.Polygon)
+		for i, p := range l.Baseline {
+			l.Baseline[i] = Point{min(max(p[0], box.Min.X), box.Max.X-1), min(max(p[1], box.Min.Y), box.Max.Y-1)}
+		}
+		if l.Baseline = slices.Compact(l.Baseline); len(l.Baseline) > 1 && min(box.Dx(), box.Dy()) > 1 && len(l.Polygon) > 2 {
 			result.Lines = append(result.Lines, l)
 		}
 	}

@@ -63,7 +63,7 @@ func TestJPEGOrientationIsFoundAfterOtherSegments(t *testing.T) {
 		t.Errorf("the page is not upright: %v", err)
 	}
 	header, err := ReadHeader(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), JPEG)
-	if want := (Header{30, 20, TurnRight}); err != nil || header != want {
+	if want := (Header{W: 30, H: 20, Orientation: TurnRight}); err != nil || header != want {
 		t.Errorf("the header is %v (%v), want %v", header, err, want)
 	}
 }
