@@ -8,7 +8,7 @@ UBUL_CLASSIFIERS := 'nearest=nearest-mean' 'nearest=nearest-mean distance=weight
 
 # Without the cache, so that the training times are whole.
 papers-table: command
-	$(PAPERS_EVAL) --no-cache --benchmark arabic,iam,english,cross-script,khatt,manuscripts,photo \
+	$(PAPERS_EVAL) --no-cache --benchmark arabic,iam,english,cross-script,khatt,manuscripts,photo,pen \
 		$(addprefix --recipe ,$(WRITER_RECIPES))
 
 papers-durou: command
