@@ -63,7 +63,7 @@ func (b *bench) openBrowser() (closeBrowser func(), err error) {
 	if b.tab, err = browser.Start(context.Background()); err != nil {
 		return nil, err
 	}
-	b.host = browser.Serve(map[string]string{"site": siteDir, "data": b.data, "work": workDir, "peers": peerDir, "scratch": b.scratch})
+	b.host = browser.Serve(map[string]string{"site": siteDir, "data": b.data, "built": workDir, "peers": peerDir, "scratch": b.scratch})
 	closeBrowser = func() {
 		b.tab.Close()
 		b.host.Close()

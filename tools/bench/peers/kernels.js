@@ -1,6 +1,6 @@
 // Times single stages and kernels on the page's own thread.
 
-const npm = "/work/node_modules";
+const npm = "/built/node_modules";
 
 const script = (src) => new Promise((onload, onerror) => {
   document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
@@ -11,9 +11,9 @@ const once = (key, make) => kept.get(key) ?? kept.set(key, make()).get(key);
 
 /** Starts the program of tools/bench/inwasm, built as "simd" or "plain". */
 const ours = (build) => once(build, async () => {
-  await once("go", () => script("/work/wasm_exec.js"));
+  await once("go", () => script("/built/wasm_exec.js"));
   const go = new globalThis.Go();
-  go.run((await WebAssembly.instantiateStreaming(fetch(`/work/${build}.wasm`), go.importObject)).instance);
+  go.run((await WebAssembly.instantiateStreaming(fetch(`/built/${build}.wasm`), go.importObject)).instance);
   return globalThis.inwasm;
 });
 

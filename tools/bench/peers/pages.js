@@ -1,6 +1,6 @@
 // Runs Ductus and its peers in the browser, from an image's bytes to the answer.
 
-const npm = "/work/node_modules";
+const npm = "/built/node_modules";
 
 const load = async (address) => {
   const response = await fetch(address);
