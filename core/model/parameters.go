@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -66,8 +67,10 @@ func (p Parameter) set(text string) error {
 }
 
 func (p Parameter) setNumber(text string) error {
-	var lo, hi float64
-	if _, err := fmt.Sscanf(p.Allowed, "%g,%g", &lo, &hi); err != nil {
+	least, most, _ := strings.Cut(p.Allowed, ",")
+	lo, loErr := strconv.ParseFloat(least, 64)
+	hi, hiErr := strconv.ParseFloat(most, 64)
+	if err := cmp.Or(loErr, hiErr); err != nil {
 		return fmt.Errorf("has no range: %w", err)
 	}
 	value, err := strconv.ParseFloat(text, 64)

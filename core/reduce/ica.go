@@ -1,11 +1,8 @@
 package reduce
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/stage"
@@ -39,27 +36,6 @@ func FastICA(whitened kernel.Matrix, rng *rand.Rand) (kernel.Matrix, error) {
 		}
 	}
 	return rotation, err
-}
-
-// nearestRotation returns (m·mᵀ)^-½·m, by a singular value decomposition.
-func nearestRotation(m kernel.Matrix) (kernel.Matrix, error) {
-	wide := mat.NewDense(m.Rows, m.Cols, nil)
-	for i, v := range m.Data {
-		wide.RawMatrix().Data[i] = float64(v)
-	}
-	var svd mat.SVD
-	if !svd.Factorize(wide, mat.SVDThin) {
-		return m, errors.New("the independent components do not converge")
-	}
-	var u, v mat.Dense
-	svd.UTo(&u)
-	svd.VTo(&v)
-	wide.Mul(&u, v.T())
-	rotation := kernel.NewMatrix(m.Rows, m.Cols)
-	for i, v := range wide.RawMatrix().Data {
-		rotation.Data[i] = float32(v)
-	}
-	return rotation, nil
 }
 
 // ica whitens the leading principal components and turns them to be independent.

@@ -88,7 +88,7 @@ func kernelAxes(gram kernel.Matrix, count int, whiten float64) (means, axes kern
 	for i := range gram.Rows {
 		centreSimilarities(gram.Row(i), means)
 	}
-	values, vectors, err := Eigen(gram)
+	values, vectors, err := eigen(gram)
 	if err != nil {
 		return means, axes, err
 	}

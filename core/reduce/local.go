@@ -5,8 +5,6 @@ import (
 	"errors"
 	"math"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/stage"
 )
@@ -78,16 +76,13 @@ func (s *local) Fit(data *stage.Data) error {
 		}
 	}
 	// The least eigenvalues lie too close together for single precision.
-	var eigen mat.EigenSym
-	if !eigen.Factorize(c.form, true) {
-		return errors.New("the layout does not converge")
+	if _, err := diagonalise(c.form); err != nil {
+		return err
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
 	s.Mean, s.Samples, s.Places = l.mean, l.rows, kernel.NewMatrix(n, dimensions)
 	for i := range n {
 		for j := range dimensions {
-			s.Places.Row(i)[j] = float32(vectors.At(i, j+1) * c.gains[i]) // the first is constant
+			s.Places.Row(i)[j] = float32(c.form.Data[i*n+j+1] * c.gains[i]) // the first is constant
 		}
 	}
 	return nil

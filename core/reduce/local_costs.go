@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/parallel"
@@ -15,19 +15,18 @@ import (
 // cost is a quadratic form over one coordinate of all landmarks. Its least
 // eigenvectors, each element times its gain, are the coordinates of a layout.
 type cost struct {
-	form  *mat.SymDense
+	form  blas64.General
 	gains []float64
 }
 
 func newCost(n int) cost {
-	return cost{mat.NewSymDense(n, nil), slices.Repeat([]float64{math.Sqrt(float64(n))}, n)}
+	return cost{newSquare(n), slices.Repeat([]float64{math.Sqrt(float64(n))}, n)}
 }
 
 // add adds the square of a weighted sum of some landmarks' coordinates.
 func (c cost) add(landmarks []int, weights []float64) {
-	form := c.form.RawSymmetric()
 	for a, i := range landmarks {
-		row := form.Data[i*form.Stride:]
+		row := c.form.Data[i*c.form.Stride:]
 		for b, j := range landmarks {
 			row[j] += weights[a] * weights[b]
 		}
@@ -64,9 +63,10 @@ func heatCost(l landmarks, graph [][]int) cost {
 		c.gains[i] = 1 / math.Sqrt(degree)
 	}
 	for i, near := range graph {
-		c.form.SetSym(i, i, 1)
+		row := c.form.Data[i*c.form.Stride:]
+		row[i] = 1
 		for _, j := range near {
-			c.form.SetSym(i, j, -heat(i, j)*c.gains[i]*c.gains[j])
+			row[j] = -heat(i, j) * c.gains[i] * c.gains[j]
 		}
 	}
 	return c
@@ -97,7 +97,7 @@ func hessianCost(l landmarks, neighbours [][]int, dimensions, jobs int) (cost, e
 // neighbourhood's tangent coordinates, less the constant and linear ones.
 func hessianEstimators(points kernel.Matrix, dimensions int) ([][]float64, error) {
 	points.Centre()
-	_, tangents, err := Eigen(kernel.MatMulT(points, points))
+	_, tangents, err := eigen(kernel.MatMulT(points, points))
 	if err != nil {
 		return nil, err
 	}

@@ -53,9 +53,9 @@ func PCA(x kernel.Matrix, k int, rng *rand.Rand) (Components, error) {
 func SingularAxes(x kernel.Matrix, k int) (energies []float32, axes kernel.Matrix, err error) {
 	const negligible = 1e-6 // of the largest energy: what float32 rounding leaves
 	if x.Cols <= x.Rows {
-		energies, axes, err = Eigen(kernel.TMatMul(x, x))
+		energies, axes, err = eigen(kernel.TMatMul(x, x))
 	} else {
-		energies, axes, err = Eigen(kernel.MatMulT(x, x))
+		energies, axes, err = eigen(kernel.MatMulT(x, x))
 	}
 	if err != nil {
 		return nil, axes, err
