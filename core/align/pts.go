@@ -7,9 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/ductus-project/ductus/core/plaintext"
 )
 
 // mostLandmarks is far more than any published scheme has.
@@ -18,7 +16,7 @@ const mostLandmarks = 1000
 // parsePTS reads landmarks in iBUG's format: a header with "n_points: N", then
 // N lines of "x y" between braces.
 func parsePTS(file []byte) (shape, error) {
-	text, _, err := transform.String(unicode.BOMOverride(encoding.Nop.NewDecoder()), string(file))
+	text, err := plaintext.Decode(file)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (r Recipe) With(change string) (Recipe, error) {
 	var replacement Recipe
 	if !setsParameter && strings.TrimSpace(value) != "" {
 		var err error
-		if replacement, err = ParseRecipe([]byte(strings.ReplaceAll(value, ";", "\n"))); err != nil {
+		if replacement, err = parseText(strings.ReplaceAll(value, ";", "\n")); err != nil {
 			return nil, fmt.Errorf("%q: %w", change, err)
 		}
 	}
@@ -42,7 +42,7 @@ func (r Recipe) With(change string) (Recipe, error) {
 	if !e.found {
 		return nil, fmt.Errorf("%q: the recipe has no %q", change, target)
 	}
-	return ParseRecipe([]byte(changed.String()))
+	return parseText(changed.String())
 }
 
 type edit struct {

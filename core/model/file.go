@@ -79,7 +79,7 @@ func Load(file []byte, stages []stage.Definition) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	recipe, err := ParseRecipe([]byte(about[recipeKey]))
+	recipe, err := parseText(about[recipeKey])
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/encoding"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/ductus-project/ductus/core/plaintext"
 )
 
 // Limits on a recipe, far above what any real one needs.
@@ -42,14 +40,18 @@ type Fork struct {
 // settings. "branch NAME {" and "}" enclose a branch, and # starts a comment.
 // A value with spaces in it stands in double quotes.
 func ParseRecipe(source []byte) (Recipe, error) {
-	if len(source) > MaxRecipeBytes {
+	text, err := plaintext.Decode(source)
+	if err != nil {
+		return nil, fmt.Errorf("the recipe cannot be read: %w", err)
+	}
+	return parseText(text)
+}
+
+func parseText(text string) (Recipe, error) {
+	if len(text) > MaxRecipeBytes {
 		return nil, fmt.Errorf("a recipe may have at most %d bytes", MaxRecipeBytes)
 	}
-	text, _, err := transform.String(textunicode.BOMOverride(encoding.Nop.NewDecoder()), string(source))
-	if err != nil {
-		return nil, err
-	}
-	p := parser{lines: strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")}
+	p := parser{lines: strings.Split(text, "\n")}
 	recipe, err := p.chain(0)
 	if err != nil {
 		return nil, fmt.Errorf("recipe line %d: %w", p.read, err)
