@@ -60,6 +60,13 @@ func NewPage(original *raster.Gray) (*Page, error) {
 	return &Page{ID: ID(original), Thumbnail: NewPart(thumbnail), Ink: NewPart(ink)}, nil
 }
 
+// PageID names a page by its file's SHA-256 in hex, its number there, and the user's edits in any
+// fixed spelling. Its pixels would not do, as two decoders round one JPEG differently.
+func PageID(hash string, number int, edits string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %s", hash, number, edits))
+	return hex.EncodeToString(sum[:16])
+}
+
 // Describe sets what the model with this hash made of the page.
 func (p *Page) Describe(model string, sample Sample) error {
 	encoded, err := sample.Encode()
