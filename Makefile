@@ -40,7 +40,7 @@ test-go:
 	GODEBUG=simd=128 go test -count=1 ./core/kernel
 
 test-wasm:
-	PATH="$$PATH:$$(go env GOROOT)/lib/wasm" $(WASM) go test ./core/kernel ./core/raster
+	$(WASM) go test -exec "'$(CURDIR)/tools/wasmpack/exec'" ./core/kernel ./core/raster
 
 lint: lint-go lint-js
 

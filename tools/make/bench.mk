@@ -15,6 +15,7 @@ bench-programs:
 	go build -o $(BENCH)/bench ./tools/bench
 	$(WASM) go build -o $(BENCH)/simd.wasm ./tools/bench/inwasm
 	GOEXPERIMENT=nojsonv2 $(WASM) go build -o $(BENCH)/plain.wasm ./tools/bench/inwasm
+	go run ./tools/wasmpack $(BENCH)/simd.wasm $(BENCH)/plain.wasm
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" $(BENCH)/
 
 $(BENCH)/venv/installed: tools/bench/peers/requirements.txt

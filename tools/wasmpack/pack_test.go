@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"os"
+	"os/exec"
 	"testing"
 )
 
@@ -12,5 +14,22 @@ func TestJoinsNearSegmentsAndKeepsTheRest(t *testing.T) {
 	joined := "\x0b\x14\x02" + "\x00\x41\xc0\x00\x0b\x05a\x00\x00\x00b" + "\x00\x41\x80\xc0\x00\x0b\x01c"
 	if got, want := pack([]byte(preamble+memory+split)), []byte(preamble+memory+joined); !bytes.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestAPackedProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
+	output := func(environment []string, args ...string) []byte {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), "go", args...)
+		cmd.Env = append(os.Environ(), environment...)
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return out
+	}
+	want := output(nil, "run", "testdata/flow.go")
+	if got := output([]string{"GOOS=js", "GOARCH=wasm"}, "run", "-exec", "./exec", "testdata/flow.go"); !bytes.Equal(got, want) {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
