@@ -26,6 +26,17 @@ func (c Codes) setRow(y int, codes []float32) {
 	}
 }
 
+// counts says how many pixels have each code, leaving out the blank ones.
+func (c Codes) counts() []float32 {
+	counts := make([]int32, c.Count)
+	for _, code := range c.Pix {
+		if code != c.Blank {
+			counts[code]++
+		}
+	}
+	return asFloats(counts)
+}
+
 // Columns counts the pixels that have each pair of codes in a and b, which label the
 // same image: a row for each code of a. Pixels that are blank in both are left out,
 // so that margins and the space between lines make no difference.
@@ -36,11 +47,16 @@ func Columns(a, b Codes) kernel.Matrix {
 			counts[int(code)*b.Count+int(others[i])]++
 		}
 	}
-	table := kernel.NewMatrix(a.Count, b.Count)
+	return kernel.Matrix{Rows: a.Count, Cols: b.Count, Data: asFloats(counts)}
+}
+
+// asFloats converts counts that were kept whole, since a float32 stops counting at 2²⁴.
+func asFloats(counts []int32) []float32 {
+	floats := make([]float32, len(counts))
 	for i, count := range counts {
-		table.Data[i] = float32(count)
+		floats[i] = float32(count)
 	}
-	return table
+	return floats
 }
 
 // mostColumnBins bounds the length of one column histogram.
@@ -52,8 +68,7 @@ const mostColumnBins = 1 << 17
 func columnHistograms(scales []Codes, dropFirst bool) (stage.Vector, error) {
 	var histogram stage.Vector
 	if len(scales) == 1 {
-		table := Columns(scales[0], Codes{Count: 1, Pix: make([]uint16, len(scales[0].Pix))})
-		histogram = table.Data
+		histogram = scales[0].counts()
 	}
 	for i, a := range scales {
 		for _, b := range scales[i+1:] {

@@ -2,7 +2,6 @@ package feature
 
 import (
 	"errors"
-	"image"
 	"math"
 	"math/bits"
 
@@ -21,23 +20,23 @@ func LBP(g *raster.Gray, points int, radius float64) Codes {
 		right, down float32
 	}
 	margin := int(radius) + 2
-	padded := g.Crop(image.Rect(-margin, -margin, g.W+margin, g.H+margin)).Darkness()
+	width := g.W + 2*margin
 	taps := make([]tap, points)
 	for i := range taps {
 		// Rounding puts the points on the axes exactly on their pixels.
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(points))
 		x, y := math.Round(radius*cos*1e5)/1e5, math.Round(-radius*sin*1e5)/1e5
 		left, top := math.Floor(x), math.Floor(y)
-		taps[i] = tap{int(top)*padded.W + int(left), float32(x - left), float32(y - top)}
+		taps[i] = tap{int(top)*width + int(left), float32(x - left), float32(y - top)}
 	}
 	codes := Codes{W: g.W, H: g.H, Count: 1 << points, Blank: 1<<points - 1, Pix: make([]uint16, len(g.Pix))}
 	row := make([]float32, g.W)
-	for y := range g.H {
+	centre := margin*width + margin
+	for y, around := range surroundings(g, margin) {
 		clear(row)
-		at := (y+margin)*padded.W + margin
 		for i, t := range taps {
-			upper := padded.Pix[at+t.offset:]
-			kernel.MarkLighter(row, padded.Pix[at:], upper, upper[padded.W:], t.right, t.down, float32(int(1)<<i))
+			upper := around.Pix[centre+t.offset:]
+			kernel.MarkLighter(row, around.Pix[centre:], upper, upper[width:], t.right, t.down, float32(int(1)<<i))
 		}
 		codes.setRow(y, row)
 	}

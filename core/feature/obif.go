@@ -2,7 +2,6 @@ package feature
 
 import (
 	"errors"
-	"image"
 	"math"
 	"slices"
 
@@ -17,26 +16,25 @@ import (
 func OBIF(g *raster.Gray, sigma, epsilon float64) Codes {
 	filters := gaussianDerivatives(sigma)
 	margin := len(filters[0]) / 2
-	padded := g.Crop(image.Rect(-margin, -margin, g.W+margin, g.H+margin)).Darkness()
-	down, rows := kernel.NewMatrix(3, padded.W), kernel.NewMatrix(7, g.W)
-	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), Y: rows.Row(2), XX: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
-	bank, paper := kernel.Stack(filters[:]), slices.Repeat([]float32{1}, g.W)
-	kernel.Scale(bank.Data, -1) // from darkness to brightness, less the paper's 1
+	across, down := make([][3]float32, margin+1), make([][3]float32, margin+1)
+	for order, filter := range filters {
+		for k, weight := range filter[margin:] {
+			across[k][order], down[k][order] = weight, -weight // from darkness to brightness, less the paper's 1
+		}
+	}
+	columns, rows := kernel.NewMatrix(3, g.W+2*margin), kernel.NewMatrix(6, g.W)
+	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), XX: rows.Row(2), Y: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
+	paper, labels := slices.Repeat([]float32{1}, g.W), make([]float32, g.W)
 
 	codes := Codes{W: g.W, H: g.H, Count: kernel.Symmetries, Pix: make([]uint16, len(g.Pix))}
-	for y := range g.H {
-		for order := range filters {
-			kernel.WeightedSum(down.Row(order), padded.Pix[y*padded.W:], padded.W, bank.Row(order))
-		}
-		kernel.WeightedSum(jet.Level, down.Row(0), 1, filters[0])
+	for y, around := range surroundings(g, margin) {
+		kernel.Derivatives(columns, around.Pix, around.W, down)
+		kernel.Derivatives(rows.Slice(0, 3), columns.Row(0), 1, across)
+		kernel.Derivatives(rows.Slice(3, 6), columns.Row(1), 1, across)
+		kernel.WeightedSum(jet.YY, columns.Row(2), 1, filters[0]) // in place of a third derivative
 		kernel.AddScaled(jet.Level, paper, 1)
-		kernel.WeightedSum(jet.X, down.Row(0), 1, filters[1])
-		kernel.WeightedSum(jet.XX, down.Row(0), 1, filters[2])
-		kernel.WeightedSum(jet.Y, down.Row(1), 1, filters[0])
-		kernel.WeightedSum(jet.XY, down.Row(1), 1, filters[1])
-		kernel.WeightedSum(jet.YY, down.Row(2), 1, filters[0])
-		kernel.Symmetry(rows.Row(6), jet, float32(epsilon))
-		codes.setRow(y, rows.Row(6))
+		kernel.Symmetry(labels, jet, float32(epsilon))
+		codes.setRow(y, labels)
 	}
 	return codes
 }

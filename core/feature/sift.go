@@ -2,7 +2,7 @@ package feature
 
 import (
 	"math"
-	"slices"
+	"sync"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
@@ -56,18 +56,28 @@ func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, ker
 	var points []Keypoint
 	var rows []float32
 	var around gradients
-	var layers octave
+	layers := octaves.Get().(*octave)
+	defer octaves.Put(layers)
 	blur := gaussianDerivatives(math.Sqrt(siftSigma*siftSigma - blurred*blurred))[0]
 	for base := g.Darkness().Filter(blur, blur); min(base.W, base.H) > 2*siftBorder; step *= 2 {
 		next, height := raster.NewPlane(base.W/2, base.H/2), max(2*overlap, bandSamples/base.W)&^1
 		for top := 0; top < base.H; top += height {
 			first, end := max(0, top-overlap), min(base.H, top+height+overlap)
 			layers.blur(raster.Plane{W: base.W, H: end - first, Pix: base.Pix[first*base.W : end*base.W]})
-			for layer, blobs := range s.extremes(&layers) {
-				blobs = slices.DeleteFunc(blobs, func(b Keypoint) bool { return (first+int(b.Y))/height != top/height })
-				for _, blob := range around.orient(&layers[layer], blobs, s.Upright) {
-					rows = around.appendDescriptor(rows, blob)
-					points = append(points, Keypoint{origin + blob.X*step, origin + (blob.Y+float32(first))*step, blob.Scale * step, blob.Angle})
+			for layer, blobs := range s.extremes(layers) {
+				for _, blob := range blobs {
+					if (first+int(blob.Y))/height != top/height {
+						continue // it lies in the overlap
+					}
+					around.measure(&layers[layer], blob, s.Upright)
+					angles := []float32{0}
+					if !s.Upright {
+						angles = around.directions(blob)
+					}
+					for _, blob.Angle = range angles {
+						rows = around.appendDescriptor(rows, blob)
+						points = append(points, Keypoint{origin + blob.X*step, origin + (blob.Y+float32(first))*step, blob.Scale * step, blob.Angle})
+					}
 				}
 			}
 			for y := top / 2; y < min(next.H, (top+height)/2); y++ {
@@ -83,13 +93,15 @@ func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, ker
 // Its memory serves for one image after another.
 type octave [siftLayers + 3]raster.Plane
 
+var octaves = sync.Pool{New: func() any { return new(octave) }}
+
 func (o *octave) blur(base raster.Plane) {
 	ratio := math.Pow(2, 1.0/siftLayers)
 	o[0] = base
 	for i := 1; i < len(o); i++ {
 		// These weights reach to 3.5 σ. The usual 3 would leave the blur too narrow for differences of blurs.
 		weights := gaussianDerivatives(siftSigma * math.Pow(ratio, float64(i-1)) * math.Sqrt(ratio*ratio-1))[0]
-		o[i] = raster.Plane{W: base.W, H: base.H, Pix: slices.Grow(o[i].Pix[:0], len(base.Pix))[:len(base.Pix)]}
+		o[i] = raster.Plane{W: base.W, H: base.H, Pix: resized(o[i].Pix, len(base.Pix))}
 		o[i-1].FilterInto(o[i].Pix, weights, weights)
 	}
 }

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -12,57 +13,62 @@ const (
 	siftCells      = 4 // on each side of a descriptor
 	siftDirections = 8
 	siftLength     = siftCells * siftCells * siftDirections
+
+	cellWidth = 3                    // in σ of the blob
+	rimCentre = (siftCells + 1) / 2. // how many cells from the blob a gradient still has a share
 )
 
-// gradients holds the slope of the brightness at each pixel of one layer but its outermost.
-// Its memory serves for one layer after another.
+// gradients holds the slope of the brightness at each pixel of a square around one blob, but its
+// outermost. Its memory serves for one blob after another.
 type gradients struct {
-	w, h              int
-	strengths, angles []float32 // angles as in Keypoint
+	area              image.Rectangle // of the layer
+	strengths, angles []float32       // angles as in Keypoint
+	darkness          []float32
+	across, up        []float32
 	weights           []float32
 }
 
-// orient measures the gradients of a layer, and returns its blobs once for each of their directions.
-func (g *gradients) orient(layer *raster.Plane, blobs []Keypoint, upright bool) (oriented []Keypoint) {
-	if len(blobs) > 0 {
-		g.measure(layer)
+// resized returns n values, whatever they are, in the memory of buffer if it has room.
+func resized(buffer []float32, n int) []float32 { return slices.Grow(buffer[:0], n)[:n] }
+
+// measure takes the gradients as far as a blob's descriptor reaches. One that may turn reaches further.
+func (g *gradients) measure(layer *raster.Plane, blob Keypoint, upright bool) {
+	reach := cellWidth * rimCentre * float64(blob.Scale)
+	if !upright {
+		reach *= math.Sqrt2
 	}
-	if upright {
-		return blobs
+	x, y := round(float64(blob.X)), round(float64(blob.Y))
+	g.area = image.Rect(x, y, x+1, y+1).Inset(-int(reach) - 1).Intersect(image.Rect(0, 0, layer.W, layer.H))
+	w, size := g.area.Dx(), g.area.Dx()*g.area.Dy()
+	g.darkness = resized(g.darkness, size)
+	for row := range g.area.Dy() {
+		copy(g.darkness[row*w:][:w], layer.Row(g.area.Min.Y + row)[g.area.Min.X:])
 	}
-	for _, blob := range blobs {
-		for _, blob.Angle = range g.directions(blob) {
-			oriented = append(oriented, blob)
-		}
-	}
-	return oriented
+	// All inner rows are taken as one. Where they join, in the outermost columns, the values mean nothing.
+	g.across, g.up = resized(g.across, size-2*w), resized(g.up, size-2*w)
+	kernel.WeightedSum(g.across, g.darkness[w-1:], 2, []float32{1, -1})
+	kernel.WeightedSum(g.up, g.darkness, 2*w, []float32{-1, 1})
+	g.strengths, g.angles = resized(g.strengths, size), resized(g.angles, size)
+	kernel.Hypot(g.strengths[w:size-w], g.across, g.up)
+	kernel.Angle(g.angles[w:size-w], g.across, g.up)
 }
 
-func (g *gradients) measure(darkness *raster.Plane) {
-	g.w, g.h = darkness.W, darkness.H
-	if len(g.angles) < len(darkness.Pix) {
-		g.strengths, g.angles = make([]float32, len(darkness.Pix)), make([]float32, len(darkness.Pix))
-	}
-	across, up := make([]float32, g.w-2), make([]float32, g.w-2)
-	for y := 1; y < g.h-1; y++ {
-		at := y*g.w + 1
-		kernel.WeightedSum(across, darkness.Pix[at-1:], 2, []float32{1, -1})
-		kernel.WeightedSum(up, darkness.Pix[at-g.w:], 2*g.w, []float32{-1, 1})
-		kernel.Hypot(g.strengths[at:at+g.w-2], across, up)
-		kernel.Angle(g.angles[at:at+g.w-2], across, up)
-	}
+// locate returns the pixel of a blob within the area, and the area's size.
+func (g *gradients) locate(blob Keypoint) (x, y, w, h int) {
+	return round(float64(blob.X)) - g.area.Min.X, round(float64(blob.Y)) - g.area.Min.Y, g.area.Dx(), g.area.Dy()
 }
 
 // directions returns the angles of the strongest gradients around a blob.
 func (g *gradients) directions(blob Keypoint) []float32 {
 	const bins, nearBest = 36, 0.8
-	x0, y0, radius := round(float64(blob.X)), round(float64(blob.Y)), round(4.5*float64(blob.Scale))
+	x0, y0, w, h := g.locate(blob)
+	radius := round(4.5 * float64(blob.Scale))
 	g.weights = bell(g.weights, radius, 1.5*float64(blob.Scale))
 	var raw [bins + 1]float32
-	left, right := max(1, x0-radius), min(g.w-1, x0+radius+1)
-	for y := max(1, y0-radius); y < min(g.h-1, y0+radius+1); y++ {
-		strengths := g.strengths[y*g.w+left : y*g.w+right]
-		angles, weights := g.angles[y*g.w+left:][:len(strengths)], g.weights[left-x0+radius:][:len(strengths)]
+	left, right := max(1, x0-radius), min(w-1, x0+radius+1)
+	for y := max(1, y0-radius); y < min(h-1, y0+radius+1); y++ {
+		strengths := g.strengths[y*w+left : y*w+right]
+		angles, weights := g.angles[y*w+left:][:len(strengths)], g.weights[left-x0+radius:][:len(strengths)]
 		rowWeight := g.weights[y-y0+radius]
 		for i, strength := range strengths {
 			raw[int32(angles[i]*bins+0.5)] += strength * weights[i] * rowWeight
@@ -93,27 +99,28 @@ func (g *gradients) appendDescriptor(rows []float32, blob Keypoint) []float32 {
 	const (
 		side     = siftCells + 2        // with a rim, for the shares that fall outside
 		depth    = 2*siftDirections + 2 // angles less the blob's span two turns, and are folded at the end
-		middle   = float32(side-1) / 2
+		middle   = float32(rimCentre)
 		reach    = middle - 0.001 // stays inside the rim in spite of rounding
 		greatest = 0.2
 	)
-	cell := 3 * float64(blob.Scale)
+	cell := cellWidth * float64(blob.Scale)
 	s, c := math.Sincos(2 * math.Pi * float64(blob.Angle))
-	x0, y0, radius := round(float64(blob.X)), round(float64(blob.Y)), int(cell*float64(middle)*(math.Abs(s)+math.Abs(c)))
+	x0, y0, w, h := g.locate(blob)
+	radius := int(cell * rimCentre * (math.Abs(s) + math.Abs(c)))
 	sin, cos, turn := float32(s/cell), float32(c/cell), (1-blob.Angle)*siftDirections
 	g.weights = bell(g.weights, radius, cell*siftCells/2)
 
 	var sums [side * side * depth]float32
-	for y := max(1, y0-radius); y < min(g.h-1, y0+radius+1); y++ {
+	for y := max(1, y0-radius); y < min(h-1, y0+radius+1); y++ {
 		dy := float32(y - y0)
-		first, last := max(1-x0, -radius), min(g.w-2-x0, radius)
+		first, last := max(1-x0, -radius), min(w-2-x0, radius)
 		first, last = within(first, last, cos, -dy*sin, reach)
 		first, last = within(first, last, sin, dy*cos, reach)
 		if first > last {
 			continue
 		}
-		strengths := g.strengths[y*g.w+x0+first : y*g.w+x0+last+1]
-		angles, weights := g.angles[y*g.w+x0+first:][:len(strengths)], g.weights[first+radius:][:len(strengths)]
+		strengths := g.strengths[y*w+x0+first : y*w+x0+last+1]
+		angles, weights := g.angles[y*w+x0+first:][:len(strengths)], g.weights[first+radius:][:len(strengths)]
 		rowWeight, column0, row0 := g.weights[y-y0+radius], middle-dy*sin+float32(first)*cos, middle+dy*cos+float32(first)*sin
 		for i, strength := range strengths {
 			if strength < faintestGradient {

@@ -27,12 +27,17 @@ func markLighterSIMD(codes, centre, upper, lower []float32, right, down, bit flo
 
 func symmetrySIMD(codes []float32, jet *Jet, flat float32) {
 	var zero simd.Float32s
+	n := zero.Len()
+	if len(codes) < n {
+		symmetryPlain(codes, jet, flat)
+		return
+	}
 	one, two, four := simd.BroadcastFloat32s(1), simd.BroadcastFloat32s(2), simd.BroadcastFloat32s(4)
 	slopeLimit, curveLimit := simd.BroadcastFloat32s(slopeEdge), simd.BroadcastFloat32s(curveEdge)
 	epsilon, halfRoot := simd.BroadcastFloat32s(flat), simd.BroadcastFloat32s(1/math.Sqrt2)
 	blobs, lines, saddles := simd.BroadcastFloat32s(DarkBlob), simd.BroadcastFloat32s(DarkLine), simd.BroadcastFloat32s(Saddle)
-	n, i := zero.Len(), 0
-	for ; i+n <= len(codes); i += n {
+	for next := 0; next < len(codes); next += n {
+		i := min(next, len(codes)-n) // the last vector overlaps the one before
 		x, y := simd.LoadFloat32s(floats(start(jet.X), i)), simd.LoadFloat32s(floats(start(jet.Y), i))
 		left, up := x.LessEqual(zero), y.LessEqual(zero)
 		slope := one.Add(two.Masked(left))
@@ -54,7 +59,6 @@ func symmetrySIMD(codes []float32, jet *Jet, flat float32) {
 		code, best = lines.Add(four.Masked(light)).Add(curve).IfElse(answer.Greater(best), code), best.Max(answer)
 		saddles.Add(curve).IfElse(gamma.Greater(best), code).Store(floats(start(codes), i))
 	}
-	symmetryPlain(codes[i:], &Jet{jet.Level[i:], jet.X[i:], jet.Y[i:], jet.XX[i:], jet.XY[i:], jet.YY[i:]}, flat)
 }
 
 func hypotSIMD(lengths, xs, ys []float32) {

@@ -1,0 +1,43 @@
+package feature
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+
+	"github.com/ductus-project/ductus/core/raster"
+)
+
+// surroundings yields, for each row of g, the darkness within a margin of it on all sides.
+// Beyond the image lies paper. Only a strip is held, which stays in the processor's cache.
+func surroundings(g *raster.Gray, margin int) iter.Seq2[int, raster.Plane] {
+	return func(yield func(int, raster.Plane) bool) {
+		rows := 2*margin + 1
+		strip, end := raster.NewPlane(g.W+2*margin, 3*rows), margin
+		for y := range g.H + margin {
+			if end == strip.H {
+				end = copy(strip.Pix, strip.Pix[(end-rows+1)*strip.W:]) / strip.W
+			}
+			if clear(strip.Row(end)); y < g.H {
+				darken(strip.Row(end)[margin:], g.Row(y))
+			}
+			end++
+			if y >= margin && !yield(y-margin, raster.Plane{W: strip.W, H: rows, Pix: strip.Pix[(end-rows)*strip.W : end*strip.W]}) {
+				return
+			}
+		}
+	}
+}
+
+// darken writes the darkness of pixels over zeros. It passes over bare paper, which is most of a page.
+func darken(dst []float32, pixels []uint8) {
+	const stride = 8
+	for x := 0; x < len(pixels); x += stride {
+		if x+stride <= len(pixels) && binary.LittleEndian.Uint64(pixels[x:]) == math.MaxUint64 {
+			continue
+		}
+		for i := x; i < min(x+stride, len(pixels)); i++ {
+			dst[i] = float32(raster.Paper-pixels[i]) * (1.0 / raster.Paper)
+		}
+	}
+}
