@@ -171,6 +171,10 @@ func (w *writer) writeTable(r *region) {
 func (w *writer) writePiece(i int) {
 	for _, s := range w.pieces[i].steps {
 		switch {
+		case s.unwinds && s.depth > 0:
+			// Only morestack and sigpanic are called from within an if, and both always unwind.
+			// Saying so spares the engine from saving its registers for them.
+			w.out = append(w.out, ret)
 		case s.unwinds:
 			// Longer than a branch, but the same everywhere.
 			w.out = append(w.out, ifThen, noResult, i32Const, 1, ret, end)

@@ -9,6 +9,7 @@ import (
 // Codes of the WebAssembly binary format.
 const (
 	preambleBytes = 8
+	customSection = 0
 	codeSection   = 10
 	dataSection   = 11
 	noResult      = 0x40

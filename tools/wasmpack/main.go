@@ -29,6 +29,11 @@ func pack(module []byte) []byte {
 		id := in.Next(1)[0]
 		section := in.Next(number(in))
 		switch id {
+		case customSection:
+			// With its mark the module would pass for current, and the next build would have it packed twice.
+			if bytes.HasPrefix(section[1:], []byte("go:buildid")) {
+				continue
+			}
 		case codeSection:
 			section = restructureAll(section)
 		case dataSection:
