@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -30,6 +31,8 @@ type Tab struct {
 func Start(ctx context.Context, options ...chromedp.ExecAllocatorOption) (*Tab, error) {
 	all := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.DisableGPU,
+		chromedp.StartTimeout(2*time.Minute),
+		chromedp.Flag("force-prefers-reduced-motion", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
 		// Chromium refuses to start as root with its sandbox on.

@@ -1,13 +1,13 @@
 package browser
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
@@ -145,15 +145,18 @@ func TestACrashInMidWriteLeavesTheOldGallery(t *testing.T) {
 			return put.apply(this, args);
 		}`)
 	v.tolerated = []string{"half written"}
+	var crashed atomic.Bool
+	u.must(chromedp.Listen(v.Context, func(event any) {
+		if _, ok := event.(*inspector.EventTargetCrashed); ok {
+			crashed.Store(true)
+		}
+	}))
 	v.visit("gallery")
 	v.fill("#writer", "B")
-	v.give("#known", pages[1][0])
-	for !containsAny(strings.Join(v.Console(), ""), v.tolerated) {
-		u.await("#known")
-	}
-	crashing, cancel := context.WithTimeout(v.Context, time.Second)
-	defer cancel()
-	_, _ = chromedp.Call(crashing, page.Crash, struct{}{}) // a dead tab gives no answer
+	v.do(chromedp.SetUploadFiles(chromedp.CSS("#known input.files"), pages[1]))
+	u.waitFor("the second tab hangs", func() bool { return v.logged("half written") })
+	go func() { _, _ = chromedp.Call(v.Context, page.Crash, struct{}{}) }() // a dead tab gives no answer
+	u.waitFor("the second tab crashes", crashed.Load)
 
 	u.visit("gallery")
 	u.awaitWriters("A|1 page")

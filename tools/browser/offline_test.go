@@ -32,7 +32,7 @@ func (u *user) unplug() {
 }
 
 func TestOneVisitIsEnoughToWorkOffline(t *testing.T) {
-	u := arrive(t, nil, chromedp.UserDataDir(t.TempDir()))
+	u := arrive(t, nil)
 	u.visit("models")
 	u.awaitOffline("ready")
 	problems, err := chromedp.Call(u.Context, page.GetInstallabilityErrors, struct{}{})
@@ -72,7 +72,7 @@ func TestTheLargeDecodersCanBeKeptForOfflineUse(t *testing.T) {
 		}
 	}
 	u.click("#keep-decoders")
-	u.await("#toast:not(.bad)")
+	u.awaitText("#toast.bad", "")
 	u.unplug()
 	for file, width := range map[string]string{"pdf/scan-jpeg.pdf": "800", "heic/iphone.heic": "3024"} {
 		u.visit("lines")

@@ -4,13 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	cdbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
@@ -120,19 +117,30 @@ func (u *user) switchTo(view string) {
 	u.await("#" + view + "-view")
 }
 
+// waitFor polls until something is so.
+func (u *user) waitFor(what string, met func() bool) {
+	u.t.Helper()
+	for deadline := time.Now().Add(patience); !met(); time.Sleep(25 * time.Millisecond) {
+		if time.Now().After(deadline) || u.logged("panic:") {
+			u.fail(what)
+		}
+	}
+}
+
+func (u *user) fail(what string) {
+	u.t.Helper()
+	u.t.Fatalf("never true: %s\nThe page says:\n%s", what, ask[string](u, "() => document.body.innerText"))
+}
+
+func (u *user) logged(text string) bool { return strings.Contains(strings.Join(u.Console(), ""), text) }
+
 // until waits for a JavaScript condition.
 func (u *user) until(condition string) {
 	u.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
-		var met bool
+	u.waitFor(condition, func() (met bool) {
 		// An error is a page in the middle of loading.
-		if u.Call(&met, "async () => Boolean("+condition+")") == nil && met {
-			return
-		}
-		if time.Now().After(deadline) || containsAny(strings.Join(u.Console(), ""), []string{"panic:"}) {
-			u.t.Fatalf("never true: %s\nThe page says:\n%s", condition, ask[string](u, "() => document.body.innerText"))
-		}
-	}
+		return u.Call(&met, "async () => Boolean("+condition+")") == nil && met
+	})
 }
 
 func literal(text string) string {
@@ -140,18 +148,19 @@ func literal(text string) string {
 	return string(quoted)
 }
 
-// await waits until an element is on show and no work is going on.
+// idle is true when the interface has no work going on or due, and shows its latest state.
+const idle = `!document.querySelector("#app[data-busy]")`
+
+// await waits until an element is on show and the interface is idle.
 func (u *user) await(selector string) {
 	u.t.Helper()
-	const look = `(document.querySelector(%s)?.checkVisibility() && !document.querySelector("#app[data-busy]"))`
-	seen := fmt.Sprintf(look, literal(selector))
-	u.until(seen + " && await new Promise(done => setTimeout(done, 120, true)) && " + seen)
+	u.until(fmt.Sprintf("document.querySelector(%s)?.checkVisibility() && %s", literal(selector), idle))
 }
 
-// awaitText waits until the texts of the elements, joined by "|", are as wanted.
+// awaitText waits until the texts of the elements, joined by "|", are as wanted, and the interface is idle.
 func (u *user) awaitText(selector, want string) {
 	u.t.Helper()
-	u.until(fmt.Sprintf(`[...document.querySelectorAll(%s)].map(e => e.textContent.replace(/[\u2068\u2069]/g, "")).join("|") === %s`, literal(selector), literal(want)))
+	u.until(idle + " && " + fmt.Sprintf(`[...document.querySelectorAll(%s)].map(e => e.textContent.replace(/[\u2068\u2069]/g, "")).join("|") === %s`, literal(selector), literal(want)))
 }
 
 func (u *user) texts(selector string) []string {
@@ -160,79 +169,3 @@ func (u *user) texts(selector string) []string {
 }
 
 func (u *user) text(selector string) string { return strings.Join(u.texts(selector), "|") }
-
-// place scrolls to an element, and gives the point at shares of its width and height.
-func (u *user) place(selector string, across, down float64) (x, y float64) {
-	u.t.Helper()
-	u.until(fmt.Sprintf("document.querySelector(%[1]s)?.checkVisibility() && !document.querySelector(%[1]s).disabled", literal(selector)))
-	box := ask[[4]float64](u, `s => {
-		const element = document.querySelector(s);
-		element.scrollIntoView({ block: "center", behavior: "instant" });
-		const { x, y, width, height } = element.getBoundingClientRect();
-		return [x, y, width, height];
-	}`, selector)
-	return box[0] + across*box[2], box[1] + down*box[3]
-}
-
-func (u *user) click(selector string) {
-	u.t.Helper()
-	u.do(chromedp.MouseClickXY(u.place(selector, 0.5, 0.5)))
-}
-
-// drag moves the mouse between two points of an element, given as shares of its size.
-func (u *user) drag(selector string, x0, y0, x1, y1 float64) {
-	u.t.Helper()
-	fromX, fromY := u.place(selector, x0, y0)
-	toX, toY := u.place(selector, x1, y1)
-	u.do(chromedp.DragAndDropXY(fromX, fromY, toX, toY))
-}
-
-// fill replaces an input's value, as pasting would.
-func (u *user) fill(selector, value string) {
-	u.t.Helper()
-	u.place(selector, 0, 0)
-	u.must(u.Call(nil, `async (s, value) => {
-		const input = document.querySelector(s);
-		input.focus();
-		input.value = value;
-		for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
-		await new Promise(done => setTimeout(done, 30));
-	}`, selector, value))
-}
-
-// give chooses files in a drop zone's or a button's picker.
-func (u *user) give(zone string, paths ...string) {
-	u.t.Helper()
-	u.place(zone, 0, 0)
-	u.upload(zone+" input.files", paths...)
-}
-
-func (u *user) upload(input string, paths ...string) {
-	u.t.Helper()
-	u.do(chromedp.SetUploadFiles(chromedp.CSS(input), paths))
-	time.Sleep(50 * time.Millisecond)
-}
-
-func (u *user) enroll(writer string, paths ...string) {
-	u.t.Helper()
-	u.fill("#writer", writer)
-	u.give("#known", paths...)
-	u.await("#known")
-}
-
-// download clicks a button, and returns the path of the file that it saves.
-func (u *user) download(selector string) string {
-	u.t.Helper()
-	dir := u.t.TempDir()
-	_, err := chromedp.CallBrowser(u.Context, cdbrowser.SetDownloadBehavior, cdbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
-	u.must(err)
-	u.click(selector)
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
-		files, _ := os.ReadDir(dir)
-		if len(files) == 1 && !strings.HasPrefix(files[0].Name(), ".") && !strings.HasSuffix(files[0].Name(), ".crdownload") {
-			return filepath.Join(dir, files[0].Name())
-		}
-	}
-	u.t.Fatalf("%s saved nothing. The page says:\n%s", selector, ask[string](u, "() => document.body.innerText"))
-	return ""
-}

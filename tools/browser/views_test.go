@@ -102,7 +102,6 @@ func TestGroupsCanBeMovedNamedAndKept(t *testing.T) {
 	groupsAt("-1")
 	u.awaitText(moved+".caption", "0-0.png|2-1.png")
 	u.click(moved + ".keep")
-	u.await("#toast")
 	u.switchTo("gallery")
 	u.awaitWriters("Mine|2 pages")
 }

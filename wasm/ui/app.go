@@ -26,6 +26,7 @@ type App struct {
 	gallery *shelf
 	form    Enrolment
 	tasks   []*task
+	due     int // counts the changes that soon has put off
 	toast   *toast
 	offline string // an OfflineState of page/offline.js
 }

@@ -18,7 +18,6 @@ func (c *App) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 	var vgn *vugu.VGNode
 	vgn = element("", "div", "id=app\n")
 	vgout.Out = append(vgout.Out, vgn) // root for output
-	vgn.AddAttrInterface("data-busy", len(c.tasks) > 0)
 	{
 		vgparent := vgn
 		_ = vgparent

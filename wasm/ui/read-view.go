@@ -92,7 +92,7 @@ func (c *ReadView) words() (words []line.Word) {
 // retype reads again once the user pauses.
 func (c *ReadView) retype(list string) {
 	c.list = list
-	c.app.later(0.4, func() {
+	c.app.soon(0.4, func() {
 		if c.list == list {
 			c.read()
 		}

@@ -30,6 +30,7 @@ func Run(host js.Value) error {
 	stale := make(chan struct{}, 1)
 	go func() {
 		for renderer.EventWait() {
+			host.Call("markBusy", true)
 			select {
 			case stale <- struct{}{}:
 			default:
@@ -50,6 +51,7 @@ func Run(host js.Value) error {
 		if err := renderer.Render(results); err != nil {
 			return err
 		}
+		host.Call("markBusy", len(app.tasks) > 0 || app.due > 0 || len(stale) > 0)
 		host.Call("rendered", moved)
 		// Leave the browser at least half of the time.
 		time.Sleep(min(max(time.Since(start), 4*time.Millisecond), 100*time.Millisecond))

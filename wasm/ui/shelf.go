@@ -62,7 +62,7 @@ func newShelf(a *App, store js.Value) *shelf {
 		// A batch changes the gallery many times a second.
 		if !s.waiting {
 			s.waiting = true
-			a.later(0.02+float64(len(s.entries))/500, s.refresh)
+			a.soon(0.02+float64(len(s.entries))/500, s.refresh)
 		}
 		return nil
 	}))

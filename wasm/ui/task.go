@@ -44,6 +44,16 @@ func (a *App) later(seconds float64, change func()) {
 	time.AfterFunc(time.Duration(seconds*float64(time.Second)), func() { a.update(change) })
 }
 
+// soon puts off a change that the user is waiting for, so that a burst of events causes it once.
+func (a *App) soon(seconds float64, change func()) {
+	a.due++
+	a.host.Call("markBusy", true)
+	a.later(seconds, func() {
+		a.due--
+		change()
+	})
+}
+
 // slowTasks leaves out what has only just begun, so that quick work does not flash a progress bar.
 func (a *App) slowTasks() []*task {
 	return slices.DeleteFunc(slices.Clone(a.tasks), func(k *task) bool { return !k.slow })

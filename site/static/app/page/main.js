@@ -81,6 +81,8 @@ async function start() {
       rendered(moved);
       stayAwake(isWorking());
     },
+    /** @param {boolean} busy whether work is going on, or what is shown is about to change */
+    markBusy: (busy) => document.getElementById("app")?.toggleAttribute("data-busy", busy),
     scratchGallery: () => new Gallery(),
     keepDecoders: () => Promise.all(filesUnder("app/heavy/").map(download)),
     // These can raise events at once, which vugu cannot take while it handles another.
