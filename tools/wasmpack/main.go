@@ -1,28 +1,33 @@
 // Command wasmpack makes Go's wasm modules faster and smaller, in place, and
 // changes nothing of what they compute. It gives each function real branches and
-// loops, and joins the data segments.
+// loops, and joins the data segments. It imports nothing of the project.
 package main
 
 import (
 	"bytes"
+	"flag"
 	"log"
 	"os"
 	"slices"
 )
 
 func main() {
-	for _, path := range os.Args[1:] {
+	strip := flag.Bool("strip", false, "also clear the tables that give a stack trace its files and lines")
+	flag.Parse()
+	for _, path := range flag.Args() {
 		module, err := os.ReadFile(path)
-		if err == nil {
-			err = os.WriteFile(path, pack(module), 0o644)
-		}
-		if err != nil {
-			log.Fatal(err)
-		}
+		check(err)
+		check(os.WriteFile(path, pack(module, *strip), 0o644))
 	}
 }
 
-func pack(module []byte) []byte {
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func pack(module []byte, strip bool) []byte {
 	in := bytes.NewBuffer(module)
 	out := slices.Clone(in.Next(preambleBytes))
 	for in.Len() > 0 {
@@ -37,7 +42,11 @@ func pack(module []byte) []byte {
 		case codeSection:
 			section = restructureAll(section)
 		case dataSection:
-			section = joinData(section)
+			memory := memoryOf(section)
+			if strip {
+				dropTraceTables(memory)
+			}
+			section = sectionOf(memory)
 		}
 		out = appendSized(append(out, id), section)
 	}
