@@ -2,7 +2,7 @@ package feature
 
 import (
 	"image"
-	"math"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
@@ -40,26 +40,16 @@ func (s *strokeGradients) Apply(page stage.Image) (stage.Descriptors, error) {
 	}
 	count := min(s.Points, len(points))
 	out := stage.Descriptors{Matrix: kernel.NewMatrix(count, kernel.DirectionCount*gridSide*gridSide), At: make([]stage.Point, count)}
-	// The field is sixteen times the size of its image, so a large page is taken in bands.
-	const bandPixels, fewestRows = 400_000, 128
-	for top, rows := 0, max(fewestRows, bandPixels/half.W); top < half.H; top += rows {
-		var field *gradientField
-		for i := range count {
-			p := points[i*len(points)/count]
-			if p.Y < top || p.Y >= top+rows {
-				continue
-			}
-			if field == nil {
-				field = newGradientField(half.Gray, image.Rect(0, top, half.W, min(top+rows, half.H)), s.Step)
-			}
-			field.read(out.Row(i), p.X, p.Y-top)
-			out.At[i] = half.Frame.ToPage(stage.Point{X: float32(p.X) + 0.5, Y: float32(p.Y) + 0.5})
-		}
+	field := newGradientField(half.Gray, s.Step)
+	for i := range count {
+		p := points[i*len(points)/count]
+		field.read(out.Row(i), p)
+		out.At[i] = half.Frame.ToPage(stage.Point{X: float32(p.X) + 0.5, Y: float32(p.Y) + 0.5})
 	}
 	return out, nil
 }
 
-// edgePoints returns, at half their coordinates, the points of the contours that are not specks.
+// edgePoints returns, at half their coordinates and from the top down, the points of the contours that are not specks.
 func edgePoints(ink *raster.Gray) (points []image.Point) {
 	const shortest = 20
 	for _, contour := range ink.Contours() {
@@ -67,6 +57,7 @@ func edgePoints(ink *raster.Gray) (points []image.Point) {
 			points = append(points, contour[i].Div(2))
 		}
 	}
+	slices.SortStableFunc(points, func(a, b image.Point) int { return a.Y - b.Y })
 	return points
 }
 
@@ -75,7 +66,7 @@ func edgePoints(ink *raster.Gray) (points []image.Point) {
 func middlePoints(ink *raster.Gray) (points []image.Point) {
 	const sigma, faintest = 0.8, 200
 	g := ink.Blur(sigma)
-	runs := g.Threshold(faintest).Runs()
+	runs := g.RunsUpTo(faintest)
 	points = make([]image.Point, 0, 3*len(runs))
 	for _, r := range runs {
 		y := int(r.Y)
@@ -90,48 +81,4 @@ func middlePoints(ink *raster.Gray) (points []image.Point) {
 		}
 	}
 	return points
-}
-
-// gradientField holds the smoothed direction planes of an image side by side in
-// one picture, each with a margin, so that one filter serves them all.
-type gradientField struct {
-	planes       *raster.Gray
-	step, margin int
-}
-
-func newGradientField(ink *raster.Gray, part image.Rectangle, step int) *gradientField {
-	weights := raster.Gaussian(0.45 * float64(step))
-	if len(weights) > 5 {
-		weights = weights[1 : len(weights)-1] // the ends are below one grey level
-	}
-	margin := step*gridSide/2 + len(weights)/2
-	ink = ink.Crop(part.Inset(-margin))
-	planes := raster.NewGray(kernel.DirectionCount*ink.W, ink.H)
-	for y := 1; y < ink.H-1; y++ {
-		kernel.Directions(planes.Row(y), ink.Row(y-1), ink.Row(y), ink.Row(y+1))
-	}
-	return &gradientField{planes.Smooth(weights), step, margin}
-}
-
-// roots holds the square root of each level, on an axis and on a diagonal.
-var roots = func() (table [2][256]float32) {
-	for level := range 256 {
-		table[0][level], table[1][level] = float32(math.Sqrt(float64(level))), float32(math.Sqrt(math.Sqrt2*float64(level)))
-	}
-	return table
-}()
-
-// read fills dst with the grid around a pixel of the part.
-func (f *gradientField) read(dst []float32, x, y int) {
-	w, corner := f.planes.W/kernel.DirectionCount, f.margin-f.step*(gridSide-1)/2
-	for row := range gridSide {
-		line := f.planes.Row(y + corner + row*f.step)[x+corner:]
-		for k := range kernel.DirectionCount {
-			levels, root := line[k*w:], &roots[k&1]
-			*(*[gridSide]float32)(dst[(row*kernel.DirectionCount+k)*gridSide:]) = [gridSide]float32{
-				root[levels[0]], root[levels[f.step]], root[levels[2*f.step]], root[levels[3*f.step]],
-			}
-		}
-	}
-	kernel.Normalise(dst)
 }

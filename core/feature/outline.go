@@ -79,14 +79,13 @@ func countContour(contour []image.Point, height int, count func(p image.Point, w
 // profiles gives three means for each strip of columns: the shares of the height that
 // lie above and below the ink, and the strokes that a column crosses.
 func profiles(g *raster.Gray, strips int) []float32 {
-	columns, values := g.Transpose(), make([]float32, 3*strips)
-	var runs []raster.Run
+	runs, values := g.Transpose().Runs(), make([]float32, 3*strips)
 	for x := range g.W {
-		above, below := int32(g.H), int32(g.H)
-		if runs = columns.AppendRuns(runs[:0], x); len(runs) > 0 {
-			above, below = runs[0].Left, below-runs[len(runs)-1].Right
+		above, below, strokes := int32(g.H), int32(g.H), 0
+		for ; len(runs) > 0 && int(runs[0].Y) == x; runs = runs[1:] {
+			above, below, strokes = min(above, runs[0].Left), int32(g.H)-runs[0].Right, strokes+1
 		}
-		column := []float32{float32(above) / float32(g.H), float32(below) / float32(g.H), float32(len(runs))}
+		column := []float32{float32(above) / float32(g.H), float32(below) / float32(g.H), float32(strokes)}
 		kernel.AddScaled(values[x*strips/g.W*3:][:3], column, float32(strips)/float32(g.W))
 	}
 	return values

@@ -28,12 +28,18 @@ func Blend(dst, src []uint8, step int, weights []uint16) {
 	blend(dst, src, step, weights)
 }
 
+// NegativeTent sets dst[i] to the negative of (a[i]+2·b[i]+c[i])/4, rounded with halves
+// going down. So a second pass restores the sign, and cancels the bias of the first.
+// dst may be a, and b and c may then lie further on in the same row.
+func NegativeTent(dst, a, b, c []uint8) { negativeTent(dst, a[:len(dst)], b[:len(dst)], c[:len(dst)]) }
+
 var (
-	lighter   = lighterPlain
-	darker    = darkerPlain
-	threshold = thresholdPlain
-	amplify   = amplifyPlain
-	blend     = blendPlain
+	negativeTent = negativeTentPlain
+	lighter      = lighterPlain
+	darker       = darkerPlain
+	threshold    = thresholdPlain
+	amplify      = amplifyPlain
+	blend        = blendPlain
 )
 
 func lighterPlain(dst, a, b []uint8) {
@@ -67,5 +73,11 @@ func blendPlain(dst, src []uint8, step int, weights []uint16) {
 			sum += w * uint16(src[i+k*step])
 		}
 		dst[i] = uint8(sum / BlendUnit)
+	}
+}
+
+func negativeTentPlain(dst, a, b, c []uint8) {
+	for i := range dst {
+		dst[i] = ^uint8((int(a[i]) + 2*int(b[i]) + int(c[i]) + 1) >> 2)
 	}
 }

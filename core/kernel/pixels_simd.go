@@ -2,11 +2,15 @@
 
 package kernel
 
-import "simd"
+import (
+	"simd"
+	"unsafe"
+)
 
 func init() {
 	if accelerated {
 		lighter, darker, threshold, amplify, blend = lighterSIMD, darkerSIMD, thresholdSIMD, amplifySIMD, blendSIMD
+		negativeTent = negativeTentSIMD
 	}
 }
 
@@ -54,21 +58,54 @@ func amplifySIMD(dst, src []uint8, gains []float32) {
 
 func blendSIMD(dst, src []uint8, step int, weights []uint16) {
 	n := simd.Uint8s{}.Len()
-	if len(dst) < 2*n {
+	if len(dst) < n {
 		blendPlain(dst, src, step, weights)
 		return
 	}
-	low, half, d := simd.BroadcastUint16s(255), simd.BroadcastUint16s(BlendUnit/2), start(dst)
-	for next := 0; next < len(dst); next += 2 * n {
-		i := min(next, len(dst)-2*n) // the last block overlaps the one before
-		even0, odd0, even1, odd1 := half, half, half, half
+	half, d := simd.BroadcastUint16s(BlendUnit/2), start(dst)
+	// Each sum is of whole pairs of pixels, from which joinSums takes the odd ones' out again.
+	next := 0
+	for ; next+4*n <= len(dst); next += 4 * n {
+		var odd0, odd1, odd2, odd3 simd.Uint16s
+		both0, both1, both2, both3 := half, half, half, half
 		for k, weight := range weights {
-			w, p := simd.BroadcastUint16s(weight), start(octets(start(src), i+k*step))
-			x0, x1 := simd.LoadUint8s(octets(p, 0)).ReshapeToUint16s(), simd.LoadUint8s(octets(p, n)).ReshapeToUint16s()
-			even0, odd0 = even0.Add(x0.And(low).Mul(w)), odd0.Add(x0.ShiftAllRight(8).Mul(w))
-			even1, odd1 = even1.Add(x1.And(low).Mul(w)), odd1.Add(x1.ShiftAllRight(8).Mul(w))
+			w, p := simd.BroadcastUint16s(weight), unsafe.Add(start(src), next+k*step)
+			x0, x1, x2, x3 := halves(p, 0), halves(p, n), halves(p, 2*n), halves(p, 3*n)
+			both0, odd0 = both0.Add(x0.Mul(w)), odd0.Add(x0.ShiftAllRight(8).Mul(w))
+			both1, odd1 = both1.Add(x1.Mul(w)), odd1.Add(x1.ShiftAllRight(8).Mul(w))
+			both2, odd2 = both2.Add(x2.Mul(w)), odd2.Add(x2.ShiftAllRight(8).Mul(w))
+			both3, odd3 = both3.Add(x3.Mul(w)), odd3.Add(x3.ShiftAllRight(8).Mul(w))
 		}
-		even0.ShiftAllRight(8).Or(odd0.AndNot(low)).ReshapeToUint8s().Store(octets(d, i))
-		even1.ShiftAllRight(8).Or(odd1.AndNot(low)).ReshapeToUint8s().Store(octets(d, i+n))
+		joinSums(both0, odd0, half).Store(octets(d, next))
+		joinSums(both1, odd1, half).Store(octets(d, next+n))
+		joinSums(both2, odd2, half).Store(octets(d, next+2*n))
+		joinSums(both3, odd3, half).Store(octets(d, next+3*n))
 	}
+	for ; next < len(dst); next += n {
+		var odd simd.Uint16s
+		i, both := min(next, len(dst)-n), half // the last block overlaps the one before
+		for k, weight := range weights {
+			w, x := simd.BroadcastUint16s(weight), halves(start(src), i+k*step)
+			both, odd = both.Add(x.Mul(w)), odd.Add(x.ShiftAllRight(8).Mul(w))
+		}
+		joinSums(both, odd, half).Store(octets(d, i))
+	}
+}
+
+func joinSums(both, odd, half simd.Uint16s) simd.Uint8s {
+	even := both.Sub(odd.ShiftAllLeft(8))
+	return even.ShiftAllRight(8).Or(odd.Add(half).ShiftAllRight(8).ShiftAllLeft(8)).ReshapeToUint8s()
+}
+
+func negativeTentSIMD(dst, a, b, c []uint8) {
+	ones := simd.BroadcastUint8s(255)
+	d, p, q, r, n, i := start(dst), start(a), start(b), start(c), ones.Len(), 0
+	for ; i+2*n <= len(dst); i += 2 * n {
+		sides0 := simd.LoadUint8s(octets(p, i)).Average(simd.LoadUint8s(octets(r, i)))
+		sides1 := simd.LoadUint8s(octets(p, i+n)).Average(simd.LoadUint8s(octets(r, i+n)))
+		middle0, middle1 := simd.LoadUint8s(octets(q, i)), simd.LoadUint8s(octets(q, i+n))
+		sides0.Xor(ones).Average(middle0.Xor(ones)).Store(octets(d, i))
+		sides1.Xor(ones).Average(middle1.Xor(ones)).Store(octets(d, i+n))
+	}
+	negativeTentPlain(dst[i:], a[i:], b[i:], c[i:])
 }

@@ -2,10 +2,38 @@ package netvlad
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/nn/fit"
 )
+
+// pass holds what the net makes of some descriptors in training, one a row.
+type pass struct {
+	y, shares kernel.Matrix
+	lengths   []float32 // of y before it was scaled
+}
+
+// affine sets dst to x·weights + bias, in dst's own memory where that is large enough.
+func affine(dst *kernel.Matrix, x, weights, bias kernel.Matrix) {
+	dst.Rows, dst.Cols, dst.Data = x.Rows, weights.Cols, slices.Grow(dst.Data[:0], x.Rows*weights.Cols)
+	for range x.Rows {
+		dst.Data = append(dst.Data, bias.Data...)
+	}
+	kernel.MulAdd(dst.View(), x.View(), weights.View())
+}
+
+func (n *net) forward(p *pass, x kernel.Matrix) {
+	affine(&p.y, x, n.Project, n.ProjectBias)
+	p.lengths = p.lengths[:0]
+	for i := range x.Rows {
+		p.lengths = append(p.lengths, kernel.Normalise(p.y.Row(i)))
+	}
+	affine(&p.shares, p.y, n.Assign, n.AssignBias)
+	for i := range x.Rows {
+		kernel.Softmax(p.shares.Row(i))
+	}
+}
 
 // excerpt is some descriptors of one page on their way through the net and back.
 type excerpt struct {
@@ -18,7 +46,11 @@ type excerpt struct {
 func (n *net) describe(e *excerpt) {
 	n.forward(&e.pass, e.x)
 	e.pooled = n.newPooled()
-	e.add(&e.pass)
+	kernel.TMulAdd(e.sums.View(), e.shares.View(), e.y.View())
+	for i := range e.x.Rows {
+		kernel.AddScaled(e.counts, e.shares.Row(i), 1)
+	}
+	e.points = e.x.Rows
 	e.encoding = n.encode(e.pooled)
 }
 

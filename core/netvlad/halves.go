@@ -1,6 +1,7 @@
 package netvlad
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
@@ -44,11 +45,15 @@ func (s *halves) Apply(d stage.Descriptors) (stage.Many[stage.Vector], error) {
 	if err := stage.CheckLength(d.Cols, s.Mean.Cols); err != nil {
 		return nil, err
 	}
-	var quarters [4]*pooled
-	for q, rows := range quarterRows(d.At) {
-		quarters[q] = s.net.newPooled()
-		(*Pooling)(s).each(d.Matrix, rows, quarters[q].add)
+	if len(d.At) != d.Rows {
+		return nil, errors.New("these descriptors have no places on the page, so it has no halves")
 	}
+	var quarters [4]*pooled
+	for q := range quarters {
+		quarters[q] = s.net.newPooled()
+	}
+	quarterOf := quartering(d.At)
+	s.coarse.each(d.Matrix, func(i int, p point) { quarters[quarterOf(d.At[i])].add(p) })
 	vectors := make(stage.Many[stage.Vector], Count)
 	for i, members := range [Count][]int{Whole: {0, 1, 2, 3}, Top: {0, 1}, Bottom: {2, 3}, Left: {0, 2}, Right: {1, 3}, Falling: {0, 3}, Rising: {1, 2}} {
 		sum := s.net.newPooled()
@@ -60,30 +65,33 @@ func (s *halves) Apply(d stage.Descriptors) (stage.Many[stage.Vector], error) {
 	return vectors, nil
 }
 
-// quarterRows sorts points into the top left, top right, bottom left and bottom
-// right, by cutting at the median height and then each half at its own median.
-func quarterRows(at []stage.Point) (quarters [4][]int) {
-	top, bottom := split(allRows(len(at)), func(i int) float32 { return at[i].Y })
-	across := func(i int) float32 { return at[i].X }
-	quarters[0], quarters[1] = split(top, across)
-	quarters[2], quarters[3] = split(bottom, across)
-	return quarters
-}
-
-// split cuts rows in two at the median of a sample of their places.
-func split(rows []int, place func(int) float32) (before, after []int) {
-	const enough = 200
-	var sample []float32
-	for i := 0; i < len(rows); i += len(rows)/enough + 1 {
-		sample = append(sample, place(rows[i]))
-	}
-	slices.Sort(sample)
-	for _, row := range rows {
-		if place(row) < sample[len(sample)/2] {
-			before = append(before, row)
-		} else {
-			after = append(after, row)
+// quartering returns what sorts points into the top left, top right, bottom left and
+// bottom right, by cutting at the median height and then each half at its own median.
+func quartering(at []stage.Point) func(stage.Point) int {
+	const enough = 400
+	median := func(of func(stage.Point) (float32, bool)) float32 {
+		var sample []float32
+		for i := 0; i < len(at); i += len(at)/enough + 1 {
+			if place, ok := of(at[i]); ok {
+				sample = append(sample, place)
+			}
 		}
+		if slices.Sort(sample); len(sample) == 0 {
+			return 0
+		}
+		return sample[len(sample)/2]
 	}
-	return before, after
+	middle := median(func(p stage.Point) (float32, bool) { return p.Y, true })
+	above := median(func(p stage.Point) (float32, bool) { return p.X, p.Y < middle })
+	below := median(func(p stage.Point) (float32, bool) { return p.X, p.Y >= middle })
+	return func(p stage.Point) int {
+		quarter, cut := 0, above
+		if p.Y >= middle {
+			quarter, cut = 2, below
+		}
+		if p.X >= cut {
+			quarter++
+		}
+		return quarter
+	}
 }

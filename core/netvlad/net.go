@@ -21,33 +21,6 @@ func (n *net) matrices() []*kernel.Matrix {
 	return []*kernel.Matrix{&n.Project, &n.ProjectBias, &n.Assign, &n.AssignBias, &n.Centres}
 }
 
-// pass holds what the net makes of some descriptors, one a row.
-type pass struct {
-	y, shares kernel.Matrix
-	lengths   []float32 // of y before it was scaled
-}
-
-// affine sets dst to x·weights + bias, in dst's own memory where that is large enough.
-func affine(dst *kernel.Matrix, x, weights, bias kernel.Matrix) {
-	dst.Rows, dst.Cols, dst.Data = x.Rows, weights.Cols, slices.Grow(dst.Data[:0], x.Rows*weights.Cols)
-	for range x.Rows {
-		dst.Data = append(dst.Data, bias.Data...)
-	}
-	kernel.MulAdd(dst.View(), x.View(), weights.View())
-}
-
-func (n *net) forward(p *pass, x kernel.Matrix) {
-	affine(&p.y, x, n.Project, n.ProjectBias)
-	p.lengths = p.lengths[:0]
-	for i := range x.Rows {
-		p.lengths = append(p.lengths, kernel.Normalise(p.y.Row(i)))
-	}
-	affine(&p.shares, p.y, n.Assign, n.AssignBias)
-	for i := range x.Rows {
-		kernel.Softmax(p.shares.Row(i))
-	}
-}
-
 // pooled is the sum of the projected descriptors at each centre.
 type pooled struct {
 	sums   kernel.Matrix // one row a centre
@@ -57,14 +30,6 @@ type pooled struct {
 
 func (n *net) newPooled() *pooled {
 	return &pooled{sums: kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols), counts: make([]float32, n.Centres.Rows)}
-}
-
-func (s *pooled) add(p *pass) {
-	kernel.TMulAdd(s.sums.View(), p.shares.View(), p.y.View())
-	for i := range p.shares.Rows {
-		kernel.AddScaled(s.counts, p.shares.Row(i), 1)
-	}
-	s.points += p.shares.Rows
 }
 
 func (s *pooled) join(other *pooled) {

@@ -1,10 +1,7 @@
 package netvlad
 
 import (
-	"slices"
-
 	"github.com/ductus-project/ductus/core/kernel"
-	"github.com/ductus-project/ductus/core/parallel"
 	"github.com/ductus-project/ductus/core/stage"
 )
 
@@ -26,6 +23,7 @@ type Pooling struct {
 	Mean    kernel.Matrix   `weights:"mean,exact"`
 	Weights []kernel.Matrix `weights:"net"`
 	net     net
+	coarse  coarseNet
 }
 
 // Stage defines Pooling.
@@ -50,6 +48,7 @@ func (s *Pooling) Check() error {
 		}
 		*matrices[i] = s.Weights[i]
 	}
+	s.coarse = s.net.coarse(s.Mean)
 	return nil
 }
 
@@ -59,7 +58,7 @@ func (s *Pooling) Apply(d stage.Descriptors) (stage.Vector, error) {
 		return nil, err
 	}
 	sums := s.net.newPooled()
-	s.each(d.Matrix, allRows(d.Rows), sums.add)
+	s.coarse.each(d.Matrix, func(_ int, p point) { sums.add(p) })
 	return s.net.encode(sums).vector, nil
 }
 
@@ -68,42 +67,21 @@ func (s *Pooling) Apply(d stage.Descriptors) (stage.Vector, error) {
 // descriptors, one unit vector a row.
 func (s *Pooling) Evidence(d kernel.Matrix, direction []float32) (parts []float32, projected kernel.Matrix) {
 	sums, n := s.net.newPooled(), &s.net
-	s.each(d, allRows(d.Rows), sums.add)
+	s.coarse.each(d, func(_ int, p point) { sums.add(p) })
 	// Each value of the vector is a sum over the descriptors, times a factor that is known by now.
-	e, weights, offsets := n.encode(sums), kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols), kernel.NewMatrix(1, n.Centres.Rows)
+	e, weights, offsets := n.encode(sums), kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols), make([]float32, n.Centres.Rows)
 	for i, factor := range e.factors {
 		weights.Data[i] = direction[i] * factor * sums.gain() / (e.divisors[i/weights.Cols] * e.length)
 	}
-	for k := range offsets.Data {
-		offsets.Data[k] = -kernel.Dot(weights.Row(k), n.Centres.Row(k))
+	for k := range offsets {
+		offsets[k] = -kernel.Dot(weights.Row(k), n.Centres.Row(k))
 	}
-	weights, projected = weights.T(), kernel.Matrix{Rows: d.Rows, Cols: n.Centres.Cols}
-	var byCentre kernel.Matrix
-	s.each(d, allRows(d.Rows), func(p *pass) {
-		affine(&byCentre, p.y, weights, offsets)
-		for i := range p.y.Rows {
-			parts = append(parts, kernel.Dot(p.shares.Row(i), byCentre.Row(i)))
+	parts, projected = make([]float32, d.Rows), kernel.NewMatrix(d.Rows, n.Centres.Cols)
+	s.coarse.each(d, func(i int, p point) {
+		for _, share := range p.shares {
+			parts[i] += share.Weight * (kernel.Dot(p.y, weights.Row(int(share.Row))) + offsets[share.Row])
 		}
-		projected.Data = append(projected.Data, p.y.Data...)
+		copy(projected.Row(i), p.y)
 	})
 	return parts, projected
 }
-
-// each runs the net on some rows of the descriptors, in batches that stay in cache.
-func (s *Pooling) each(descriptors kernel.Matrix, rows []int, visit func(*pass)) {
-	const batchSize = 128
-	var p pass
-	buffer := kernel.NewMatrix(batchSize, descriptors.Cols)
-	for batch := range slices.Chunk(rows, batchSize) {
-		x := buffer.Slice(0, len(batch))
-		for i, row := range batch {
-			// Folding the mean into a bias would magnify the rounding of int8 weights.
-			copy(x.Row(i), descriptors.Row(row))
-			kernel.AddScaled(x.Row(i), s.Mean.Data, -1)
-		}
-		s.net.forward(&p, x)
-		visit(&p)
-	}
-}
-
-func allRows(n int) []int { return slices.Collect(parallel.Count(n)) }

@@ -69,7 +69,29 @@ func TestEvidenceAndHalvesAgreeWithTheVector(t *testing.T) {
 
 	all, _ := (*halves)(s).Apply(d)
 	stagetest.Near(t, "the whole", all[Whole], vector, 1e-4)
-	quarters := quarterRows(d.At)
-	top, _ := s.Apply(stage.Descriptors{Matrix: d.Select(append(quarters[0], quarters[1]...))})
+	var upper []int
+	for i, quarterOf := 0, quartering(d.At); i < d.Rows; i++ {
+		if quarterOf(d.At[i]) < 2 {
+			upper = append(upper, i)
+		}
+	}
+	if len(upper) != d.Rows/2 {
+		t.Errorf("the top has %d of %d points", len(upper), d.Rows)
+	}
+	top, _ := s.Apply(stage.Descriptors{Matrix: d.Select(upper)})
 	stagetest.Near(t, "the top", all[Top], top, 1e-4)
+}
+
+func TestApplyingAgreesWithTraining(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	s, d := fitted(t, rng, 20), drawPage(rng, make([]float32, 4))
+	vector, _ := s.Apply(d)
+	for i := range d.Rows {
+		kernel.AddScaled(d.Row(i), s.Mean.Data, -1)
+	}
+	exact := excerpt{x: d.Matrix}
+	s.net.describe(&exact)
+	if cosine := kernel.Dot(vector, exact.vector); cosine < 0.995 {
+		t.Errorf("the two vectors have a cosine of %g", cosine)
+	}
 }

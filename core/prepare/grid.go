@@ -43,7 +43,7 @@ const (
 
 // findRules finds the horizontal lines.
 func (s *removeGrid) findRules(g *raster.Gray) []raster.Component {
-	long := slices.DeleteFunc(g.Threshold(s.faintest).Runs(), func(r raster.Run) bool { return int(r.Right-r.Left) < s.Run })
+	long := slices.DeleteFunc(g.RunsUpTo(s.faintest), func(r raster.Run) bool { return int(r.Right-r.Left) < s.Run })
 	// On a strip as low as one line of writing, a tall letter would span enough of it.
 	shortest := max(int(s.Span*float64(g.W)), 6*s.Run)
 	return slices.DeleteFunc(raster.Connect(long), func(c raster.Component) bool {

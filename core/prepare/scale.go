@@ -60,7 +60,7 @@ func (s *scale) Apply(page stage.Image) (stage.Image, error) {
 	if err != nil {
 		return page, err
 	}
-	return toSpacing(page, page.Threshold(level).Runs(), s.Spacing)
+	return toSpacing(page, page.RunsUpTo(level), s.Spacing)
 }
 
 // toSpacing crops the page to its runs of ink, and resizes it to the wanted stroke spacing.

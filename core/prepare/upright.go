@@ -47,7 +47,7 @@ func (s *upright) reduced(page *raster.Gray) (*raster.Gray, []raster.Run) {
 	ink := page.Binarise()
 	_, tight := StrokeSpacing(ink.Runs())
 	small := ink.Scale(patchSpacing / max(tight, s.Spacing/4))
-	return small, small.Threshold(inked).Runs()
+	return small, small.RunsUpTo(inked)
 }
 
 func (s *upright) Apply(page stage.Image) (stage.Image, error) {

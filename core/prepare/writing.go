@@ -22,7 +22,7 @@ func (s *writing) Apply(page stage.Image) (stage.Image, error) {
 	if err != nil {
 		return page, err
 	}
-	runs := page.Threshold(level).Runs()
+	runs := page.RunsUpTo(level)
 	marks := raster.Connect(runs)
 	if mayBeRuled(marks, page.Gray) {
 		// Erasing rulings takes several passes, so large writing is first brought nearer
@@ -42,7 +42,7 @@ func (s *writing) Apply(page stage.Image) (stage.Image, error) {
 		if level, err = InkLevel(page.Gray); err != nil {
 			return page, err
 		}
-		runs = page.Threshold(level).Runs()
+		runs = page.RunsUpTo(level)
 		marks = raster.Connect(runs)
 	}
 	if clutter := findClutter(marks); len(clutter) > 0 {

@@ -6,24 +6,28 @@ import "github.com/ductus-project/ductus/core/kernel"
 type Histogram [256]int
 
 // Histogram counts g's pixels. Of an image over a quarter of a megapixel it
-// counts an even sample of about that many.
+// counts an even sample of about half that many.
 func (g *Gray) Histogram() *Histogram {
 	// Neighbours mostly share a level, and counting them in one place would make each wait for the last.
-	var h, other Histogram
-	step := 1 + (len(g.Pix)-1)>>18
-	for y := range g.H {
-		row := g.Row(y)
-		x := y % step
-		for ; x+step < len(row); x += 2 * step {
-			h[row[x]]++
-			other[row[x+step]]++
-		}
-		if x < len(row) {
-			h[row[x]]++
-		}
+	var parts [4][256]int32
+	step, at := 8*(max(len(g.Pix)-1, 0)>>17|1), 0
+	for ; at+8 <= len(g.Pix); at += step {
+		p := (*[8]uint8)(g.Pix[at:])
+		parts[0][p[0]]++
+		parts[1][p[1]]++
+		parts[2][p[2]]++
+		parts[3][p[3]]++
+		parts[0][p[4]]++
+		parts[1][p[5]]++
+		parts[2][p[6]]++
+		parts[3][p[7]]++
 	}
-	for level, count := range other {
-		h[level] += count
+	for ; at < len(g.Pix); at++ {
+		parts[0][g.Pix[at]]++
+	}
+	var h Histogram
+	for level := range h {
+		h[level] = int(parts[0][level] + parts[1][level] + parts[2][level] + parts[3][level])
 	}
 	return &h
 }
