@@ -9,7 +9,7 @@ import (
 
 func init() {
 	if accelerated {
-		softmax, largest = softmaxSIMD, largestSIMD
+		softmax = softmaxSIMD
 	}
 }
 
@@ -35,30 +35,4 @@ func softmaxSIMD(v []float32) {
 		sum = sum.Add(y)
 	}
 	scaleSIMD(v, 1/(sumLanes(sum)+expPlain(v[i:], top)))
-}
-
-func largestSIMD(v []float32) float32 {
-	p, n := start(v), simd.Float32s{}.Len()
-	if len(v) < 2*n {
-		return largestPlain(v)
-	}
-	top0, top1 := simd.LoadFloat32s(floats(p, len(v)-2*n)), simd.LoadFloat32s(floats(p, len(v)-n))
-	for i := 0; i+2*n < len(v); i += 2 * n {
-		// Max is slow in wasm, where it must mind NaNs and the sign of zero.
-		x0, x1 := simd.LoadFloat32s(floats(p, i)), simd.LoadFloat32s(floats(p, i+n))
-		top0, top1 = x0.IfElse(x0.Greater(top0), top0), x1.IfElse(x1.Greater(top1), top1)
-	}
-	var lanes [maxLanes]float32
-	top1.IfElse(top1.Greater(top0), top0).Store(lanes[:])
-	top := ordered(lanes[0])
-	for _, x := range lanes[1:n] {
-		top = max(top, ordered(x))
-	}
-	return math.Float32frombits(uint32(top ^ top>>31&math.MaxInt32))
-}
-
-// ordered returns a whole number that sorts as x does, for a max with no branch.
-func ordered(x float32) int32 {
-	bits := int32(math.Float32bits(x))
-	return bits ^ bits>>31&math.MaxInt32
 }

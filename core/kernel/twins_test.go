@@ -47,6 +47,7 @@ func TestVectorLoopsMatchTheirTwins(t *testing.T) {
 			"AddScaled":   {func(v []float32) { AddScaled(v, b, 0.3) }, func(v []float32) { addScaledPlain(v, b, 0.3) }},
 			"Scale":       {func(v []float32) { Scale(v, -3) }, func(v []float32) { scalePlain(v, -3) }},
 			"Softmax":     {func(v []float32) { Scale(v, 60); Softmax(v) }, func(v []float32) { Scale(v, 60); softmaxPlain(v) }},
+			"SoftRoot":    {func(v []float32) { SoftRoot(v, make([]float32, n), 0.01) }, func(v []float32) { softRootPlain(v, make([]float32, n), 0.01) }},
 			"SignedRoot":  {SignedRoot, signedRootPlain},
 			"WeightedSum": {func(v []float32) { WeightedSum(v, src, 3, weights) }, func(v []float32) { weightedSumPlain(v, src, 3, weights) }},
 		} {
@@ -66,18 +67,19 @@ func TestVectorLoopsMatchTheirTwins(t *testing.T) {
 
 func TestPixelLoopsMatchTheirTwins(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for n := range 300 {
+	for n := range 600 {
 		a, b, gains, level := randomPixels(rng, n), randomPixels(rng, n+14), randomFloats(rng, n), uint8(n)
 		for i := range gains {
 			gains[i] += 1.5
 		}
 		weights := []uint16{60, 150, 46}
 		for name, twins := range map[string][2]func([]uint8){
-			"Lighter":   {func(v []uint8) { Lighter(v, a, b) }, func(v []uint8) { lighterPlain(v, a, b) }},
-			"Darker":    {func(v []uint8) { Darker(v, a, b) }, func(v []uint8) { darkerPlain(v, a, b) }},
-			"Threshold": {func(v []uint8) { Threshold(v, a, level) }, func(v []uint8) { thresholdPlain(v, a, level) }},
-			"Amplify":   {func(v []uint8) { Amplify(v, a, gains) }, func(v []uint8) { amplifyPlain(v, a, gains) }},
-			"Blend":     {func(v []uint8) { Blend(v, b, 7, weights) }, func(v []uint8) { blendPlain(v, b, 7, weights) }},
+			"Lighter":      {func(v []uint8) { Lighter(v, a, b) }, func(v []uint8) { lighterPlain(v, a, b) }},
+			"Darker":       {func(v []uint8) { Darker(v, a, b) }, func(v []uint8) { darkerPlain(v, a, b) }},
+			"Threshold":    {func(v []uint8) { Threshold(v, a, level) }, func(v []uint8) { thresholdPlain(v, a, level) }},
+			"Amplify":      {func(v []uint8) { Amplify(v, a, gains) }, func(v []uint8) { amplifyPlain(v, a, gains) }},
+			"NegativeTent": {func(v []uint8) { NegativeTent(v, a, b, b[9:]) }, func(v []uint8) { negativeTentPlain(v, a, b, b[9:]) }},
+			"Blend":        {func(v []uint8) { Blend(v, b, 7, weights) }, func(v []uint8) { blendPlain(v, b, 7, weights) }},
 		} {
 			got, want := make([]uint8, n), make([]uint8, n)
 			twins[0](got)

@@ -23,9 +23,6 @@ func AddScaled(dst, src []float32, scale float32) {
 // Scale multiplies v by a factor.
 func Scale(v []float32, factor float32) { scale(v, factor) }
 
-// SignedRoot replaces each value by the square root of its size, with its sign.
-func SignedRoot(v []float32) { signedRoot(v) }
-
 // Normalise scales v to unit length and returns the length that it had. Zeros stay zeros.
 func Normalise(v []float32) float32 {
 	length := float32(math.Sqrt(float64(dot(v, v))))
@@ -57,7 +54,6 @@ var (
 	squaredDistance = squaredDistancePlain
 	addScaled       = addScaledPlain
 	scale           = scalePlain
-	signedRoot      = signedRootPlain
 	argMax          = argMaxPlain
 	weightedSum     = weightedSumPlain
 )
@@ -88,12 +84,6 @@ func addScaledPlain(dst, src []float32, scale float32) {
 func scalePlain(v []float32, factor float32) {
 	for i := range v {
 		v[i] *= factor
-	}
-}
-
-func signedRootPlain(v []float32) {
-	for i, x := range v {
-		v[i] = float32(math.Copysign(math.Sqrt(math.Abs(float64(x))), float64(x)))
 	}
 }
 

@@ -7,7 +7,7 @@ import "simd"
 func init() {
 	if accelerated {
 		dot, squaredDistance, addScaled, scale = dotSIMD, squaredDistanceSIMD, addScaledSIMD, scaleSIMD
-		signedRoot, argMax, weightedSum = signedRootSIMD, argMaxSIMD, weightedSumSIMD
+		argMax, weightedSum = argMaxSIMD, weightedSumSIMD
 	}
 }
 
@@ -69,16 +69,6 @@ func scaleSIMD(v []float32, factor float32) {
 		simd.LoadFloat32s(floats(p, i+n)).Mul(f).Store(floats(p, i+n))
 	}
 	scalePlain(v[i:], factor)
-}
-
-func signedRootSIMD(v []float32) {
-	sign := simd.BroadcastUint32s(1 << 31)
-	p, n, i := start(v), sign.Len(), 0
-	for ; i+n <= len(v); i += n {
-		x := simd.LoadFloat32s(floats(p, i))
-		x.Abs().Sqrt().ToBits().Or(x.ToBits().And(sign)).BitsToFloat32().Store(floats(p, i))
-	}
-	signedRootPlain(v[i:])
 }
 
 // argMaxSIMD keeps each lane's largest value and where it was, then compares the lanes.

@@ -63,15 +63,7 @@ func (n *net) encode(s *pooled) encoding {
 		cell, factors := e.cells.Row(k), e.factors[k*n.Centres.Cols:][:n.Centres.Cols]
 		kernel.AddScaled(cell, s.sums.Row(k), s.gain())
 		kernel.AddScaled(cell, n.Centres.Row(k), -count*s.gain())
-		for i, x := range cell {
-			factors[i] = x*x + knee
-		}
-		kernel.SignedRoot(factors)
-		kernel.SignedRoot(factors)
-		for i, root := range factors {
-			factors[i] = 1 / root
-			cell[i] *= factors[i]
-		}
+		kernel.SoftRoot(cell, factors, knee)
 		e.divisors = append(e.divisors, float32(math.Sqrt(float64(kernel.Dot(cell, cell))+faint*faint)))
 		kernel.Scale(cell, 1/e.divisors[k])
 	}

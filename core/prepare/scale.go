@@ -60,11 +60,11 @@ func (s *scale) Apply(page stage.Image) (stage.Image, error) {
 	if err != nil {
 		return page, err
 	}
-	return toSpacing(page, page.RunsUpTo(level), s.Spacing)
+	return toSpacing(page, page.RunsUpTo(level), nil, s.Spacing)
 }
 
-// toSpacing crops the page to its runs of ink, and resizes it to the wanted stroke spacing.
-func toSpacing(page stage.Image, runs []raster.Run, wanted float64) (stage.Image, error) {
+// toSpacing crops the page to its runs of ink, erases the clutter, and resizes it to the wanted stroke spacing.
+func toSpacing(page stage.Image, runs, clutter []raster.Run, wanted float64) (stage.Image, error) {
 	// Noise can pass for very small writing, and must not blow the page up without limit.
 	const largestFactor = 6
 	spacing, _ := StrokeSpacing(runs)
@@ -76,8 +76,16 @@ func toSpacing(page stage.Image, runs []raster.Run, wanted float64) (stage.Image
 	spacing -= min(2*max(0, StrokeWidth(runs)-ordinaryPen*spacing), mostMerging*spacing)
 	factor := min(wanted/spacing, largestFactor)
 	box := bulk(runs, largestArea/(factor*factor)).Inset(-int(spacing / 2)).Intersect(page.Bounds())
-	if area(box) < area(page.Bounds())*7/8 {
+	if area(box) >= area(page.Bounds())*7/8 {
+		box = page.Bounds()
+	}
+	if box != page.Bounds() || len(clutter) > 0 {
 		page = page.Cropped(box)
+	}
+	for _, r := range clutter {
+		if inside := image.Rect(int(r.Left), int(r.Y), int(r.Right), int(r.Y)+1).Intersect(box).Sub(box.Min); !inside.Empty() {
+			page.Paint([]raster.Run{{Y: int32(inside.Min.Y), Left: int32(inside.Min.X), Right: int32(inside.Max.X)}}, raster.Paper)
+		}
 	}
 	return page.Scaled(factor), nil
 }

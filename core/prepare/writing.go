@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -45,11 +46,25 @@ func (s *writing) Apply(page stage.Image) (stage.Image, error) {
 		runs = page.RunsUpTo(level)
 		marks = raster.Connect(runs)
 	}
-	if clutter := findClutter(marks); len(clutter) > 0 {
-		page = page.With(without(page.Gray, clutter))
-		runs = slices.DeleteFunc(runs, func(r raster.Run) bool { return page.At(int(r.Left), int(r.Y)) > level })
+	var clutter []raster.Run
+	for _, m := range findClutter(marks) {
+		clutter = append(clutter, m.Runs...)
 	}
-	return toSpacing(page, runs, s.Spacing)
+	return toSpacing(page, runsBut(runs, clutter), clutter, s.Spacing)
+}
+
+// runsBut removes some of the runs, which come row by row, in place. It sorts the others.
+func runsBut(runs, others []raster.Run) []raster.Run {
+	slices.SortFunc(others, func(a, b raster.Run) int { return cmp.Or(int(a.Y-b.Y), int(a.Left-b.Left)) })
+	kept := runs[:0]
+	for _, r := range runs {
+		if len(others) > 0 && r == others[0] {
+			others = others[1:]
+		} else {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // ruleSpan is the least share of the page that a ruling or an edge crosses.

@@ -51,7 +51,11 @@ func (g *Gray) Clone() *Gray { return &Gray{g.W, g.H, slices.Clone(g.Pix)} }
 
 // Crop returns the part of g in r, with Paper where r reaches outside it.
 func (g *Gray) Crop(r image.Rectangle) *Gray {
-	out, inside := NewPaper(r.Dx(), r.Dy()), r.Intersect(g.Bounds())
+	inside, blank := r.Intersect(g.Bounds()), NewGray
+	if inside != r {
+		blank = NewPaper
+	}
+	out := blank(r.Dx(), r.Dy())
 	for y := inside.Min.Y; y < inside.Max.Y; y++ {
 		copy(out.Row(y - r.Min.Y)[inside.Min.X-r.Min.X:], g.Row(y)[inside.Min.X:inside.Max.X])
 	}

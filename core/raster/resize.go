@@ -10,10 +10,28 @@ import (
 // shrinking, so that thin strokes fade and do not vanish. At the same size it
 // returns g itself.
 func (g *Gray) Resize(w, h int) *Gray {
-	out := g.resizeHeight(h)
-	if w != g.W {
-		// Vectors run along rows, so the width is changed on the transposed image.
-		out = out.Transpose().resizeHeight(w).Transpose()
+	const steepest = 16 // beyond this the 8-bit weights are too coarse for one pass
+	if g.W > steepest*w || g.H > steepest*h {
+		g = g.Resize(min(g.W, steepest*w), min(g.H, steepest*h))
+	}
+	if w == g.W && h == g.H {
+		return g
+	}
+	out, down := NewGray(w, h), resampling(g.H, h)
+	if w == g.W {
+		blendRows(out.Pix, g.Pix, w, down)
+		return out
+	}
+	// Vectors run along rows, so the width is changed on a transposed band, which stays in cache.
+	const band = 128
+	across, size := resampling(g.W, w), min(band, h)*max(g.W, w)
+	a, b := make([]uint8, size), make([]uint8, size)
+	for next, rows := 0, min(band, h); next < h; next += rows {
+		top := min(next, h-rows) // the last band overlaps the one before
+		blendRows(a, g.Pix, g.W, down[top:top+rows])
+		kernel.Transpose(b[:rows*g.W], a[:rows*g.W], g.W)
+		blendRows(a, b, rows, across)
+		kernel.Transpose(out.Pix[top*w:][:rows*w], a[:rows*w], rows)
 	}
 	return out
 }
@@ -26,29 +44,33 @@ func (g *Gray) Scale(factor float64) *Gray {
 // Fit shrinks g, if needed, so that its longer side is at most side.
 func (g *Gray) Fit(side int) *Gray { return g.Scale(min(1, float64(side)/float64(max(g.W, g.H)))) }
 
-func (g *Gray) resizeHeight(h int) *Gray {
-	if h == g.H {
-		return g
-	}
-	const steepest = 16 // beyond this the 8-bit weights are too coarse for one pass
-	if g.H > steepest*h {
-		g = g.resizeHeight(steepest * h)
-	}
-	out, ratio := NewGray(g.W, h), float64(g.H)/float64(h)
+// taps are the weights of some neighbouring rows.
+type taps struct {
+	first   int
+	weights []uint16
+}
+
+// resampling returns how each of some new rows is blended from the old ones.
+func resampling(from, to int) []taps {
+	all, ratio := make([]taps, to), float64(from)/float64(to)
 	reach := max(1, ratio)
-	var shape []float32
-	var weights []uint16
-	for y := range h {
+	shape, weights := make([]float32, int(2*reach)+2), make([]uint16, 0, to*(int(2*reach)+1))
+	for y := range all {
 		centre := (float64(y)+0.5)*ratio - 0.5
-		first, last := max(0, int(math.Floor(centre-reach))+1), min(g.H-1, int(math.Ceil(centre+reach))-1)
-		shape = shape[:0]
+		first, last := max(0, int(math.Floor(centre-reach))+1), min(from-1, int(math.Ceil(centre+reach))-1)
 		for row := first; row <= last; row++ {
-			shape = append(shape, float32(reach-math.Abs(float64(row)-centre)))
+			shape[row-first] = float32(reach - math.Abs(float64(row)-centre))
 		}
-		weights = blendWeights(weights[:0], shape)
-		kernel.Blend(out.Row(y), g.Pix[first*g.W:], g.W, weights)
+		weights = blendWeights(weights[len(weights):], shape[:last+1-first])
+		all[y] = taps{first, weights}
 	}
-	return out
+	return all
+}
+
+func blendRows(dst, src []uint8, w int, rows []taps) {
+	for y, t := range rows {
+		kernel.Blend(dst[y*w:][:w], src[t.first*w:], w, t.weights)
+	}
 }
 
 // blendWeights appends whole weights in the proportions of shape. Rounding the
