@@ -19,6 +19,7 @@ import (
 	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/models"
+	"github.com/ductus-project/ductus/tools/bench/lines/score"
 	"github.com/ductus-project/ductus/tools/dataset"
 	"github.com/ductus-project/ductus/tools/imagefile"
 )
@@ -33,13 +34,6 @@ type layout struct {
 type entry struct {
 	Baseline []line.Point
 	Region   string
-}
-
-func (e entry) polyline() (l polyline) {
-	for _, p := range e.Baseline {
-		l = append(l, complex(float64(p[0]), float64(p[1])))
-	}
-	return l
 }
 
 type system func(path string) layout
@@ -127,24 +121,24 @@ func recorded(file string) system {
 }
 
 func row(name, benchmark string, pages []dataset.Item, find system) {
-	var t tally
+	var t score.Tally
 	var seconds float64
 	for _, page := range pages {
-		var main, others, found []polyline
+		var main, others, found []score.Polyline
 		for _, l := range parse(must(os.ReadFile(filepath.Join(filepath.Dir(page.Path), filepath.Base(page.Columns["truth"]))))).Lines {
 			if l.Region == "main" {
-				main = append(main, l.polyline())
+				main = append(main, score.Of(l.Baseline))
 			} else {
-				others = append(others, l.polyline())
+				others = append(others, score.Of(l.Baseline))
 			}
 		}
 		result := find(page.Path)
 		for _, l := range result.Lines {
-			found = append(found, l.polyline())
+			found = append(found, score.Of(l.Baseline))
 		}
-		t.add(main, others, found)
+		t.Add(main, others, found)
 		seconds += result.Seconds
 	}
 	n := float64(len(pages))
-	fmt.Printf("| %s | %s | %.1f | %d | %d | %d | %.1f | %.0f |\n", name, benchmark, t.f1(), t.matched, t.missed, t.wrong, float64(t.strays)/n, 1000*seconds/n)
+	fmt.Printf("| %s | %s | %.1f | %d | %d | %d | %.1f | %.0f |\n", name, benchmark, t.F1(), t.Matched, t.Missed, t.Wrong, float64(t.Strays)/n, 1000*seconds/n)
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"image"
 	"image/png"
 	"log"
 	"math/rand/v2"
@@ -15,10 +16,7 @@ import (
 	"strings"
 
 	"github.com/ductus-project/ductus/core/catalog"
-	"github.com/ductus-project/ductus/core/hand"
-	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/model"
-	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/models"
 	"github.com/ductus-project/ductus/tools/corpus"
 	"github.com/ductus-project/ductus/tools/dataset"
@@ -40,85 +38,67 @@ func main() {
 	each := flag.Int("each", 1, "how many further pages of each writer are questioned")
 	count := flag.Int("pages", 100, "the number of questioned pages")
 	only := flag.String("only", "", "the variants to run, with commas between")
-	withLines := flag.Bool("lines", true, "also find the lines")
+	withHands := flag.Bool("hands", true, "name the writers")
+	withLines := flag.Bool("lines", true, "find the lines")
 	modelPath := flag.String("model", "", "a hand model to use instead of the shipped one")
-	samples := flag.String("samples", "", "a folder for a picture of each variant")
+	samples := flag.String("samples", "", "a folder for a picture of each variant, and an overlay of each page whose lines differ")
 	flag.Parse()
 
-	m := must(models.Load("hand"))
-	if *modelPath != "" {
-		m = must(model.Load(must(os.ReadFile(*modelPath)), catalog.All()))
+	known, questioned := divide(must(corpus.Read([]string{*set}, dataset.Options{})), *each, *count)
+	var measures []measure
+	heading := []string{"Saved as"}
+	if *withHands {
+		m := must(models.Load("hand"))
+		if *modelPath != "" {
+			m = must(model.Load(must(os.ReadFile(*modelPath)), catalog.All()))
+		}
+		measures, heading = append(measures, newWriters(m, known)), append(heading, "Top-1")
 	}
-	b := bench{recogniser: must(hand.New(m)), lines: map[int]int{}}
 	if *withLines {
-		b.finder = must(line.NewFinder(must(models.Load("lines"))))
+		measures, heading = append(measures, newLines(*samples)), append(heading, "Same number of lines", "F1 of the baselines")
 	}
-	b.divide(must(corpus.Read([]string{*set}, dataset.Options{})), *each, *count)
 
-	fmt.Printf("%d questioned pages of %s\n\n| Saved as | Top-1 | Same number of lines |\n|---|---|---|\n", len(b.questioned), filepath.Base(*set))
+	fmt.Printf("%d questioned pages of %s\n\n", len(questioned), filepath.Base(*set))
+	fmt.Printf("| %s |\n|%s\n", strings.Join(heading, " | "), strings.Repeat("---|", len(heading)))
 	for i, v := range variants() {
 		if i > 0 && *only != "" && !slices.Contains(strings.Split(*only, ","), v.name) {
 			continue
 		}
-		if *samples != "" {
-			var file bytes.Buffer
-			check(png.Encode(&file, b.saved(v, 0).Image()))
-			check(os.WriteFile(filepath.Join(*samples, v.name+".png"), file.Bytes(), 0o666))
+		for number, page := range questioned {
+			picture := v.save(must(page.Load()), rand.New(rand.NewPCG(uint64(number), 0)))
+			if number == 0 && *samples != "" {
+				writePNG(filepath.Join(*samples, v.name+".png"), picture.Image())
+			}
+			for _, m := range measures {
+				m.add(question{v.name, number, page.Label, picture})
+			}
 		}
-		right, sameLines := b.run(v)
-		share := func(n int) float64 { return 100 * float64(n) / float64(len(b.questioned)) }
-		if *withLines {
-			fmt.Printf("| %s | %.1f | %.1f |\n", v.name, share(right), share(sameLines))
-		} else {
-			fmt.Printf("| %s | %.1f | |\n", v.name, share(right))
+		fmt.Printf("| %s |", v.name)
+		for _, m := range measures {
+			for _, figure := range m.take(len(questioned)) {
+				fmt.Printf(" %.1f |", figure)
+			}
 		}
+		fmt.Println()
 	}
 }
 
-type bench struct {
-	recogniser *hand.Recogniser
-	finder     *line.Finder
-	index      *hand.Index
-	questioned []corpus.Page
-	lines      map[int]int // in each questioned page, as the first variant has it
-}
-
 // divide makes every writer known, so that all compete however few pages are questioned.
-func (b *bench) divide(pages []corpus.Page, each, count int) {
-	var known []hand.Known
+func divide(pages []corpus.Page, each, count int) (known, questioned []corpus.Page) {
 	seen := map[string]int{}
 	for _, page := range pages {
 		switch seen[page.Label]++; {
 		case seen[page.Label] == 1:
-			known = append(known, hand.Known{Writer: page.Label, Sample: must(b.recogniser.Describe(must(page.Load())))})
-		case seen[page.Label] <= 1+each && len(b.questioned) < count:
-			b.questioned = append(b.questioned, page)
+			known = append(known, page)
+		case seen[page.Label] <= 1+each && len(questioned) < count:
+			questioned = append(questioned, page)
 		}
 	}
-	b.index = must(b.recogniser.NewIndex(known))
+	return known, questioned
 }
 
-func (b *bench) saved(v variant, i int) *raster.Gray {
-	return v.save(must(b.questioned[i].Load()), rand.New(rand.NewPCG(uint64(i), 0)))
-}
-
-// run counts a page that is refused as wrong.
-func (b *bench) run(v variant) (right, sameLines int) {
-	for i, page := range b.questioned {
-		pixels := b.saved(v, i)
-		if sample, err := b.recogniser.Describe(pixels); err == nil && b.index.Identify(sample, 1).Matches[0].Writer == page.Label {
-			right++
-		}
-		if b.finder == nil {
-			continue
-		}
-		found := len(must(b.finder.Find(pixels, line.Options{})).Lines)
-		if _, ok := b.lines[i]; !ok {
-			b.lines[i] = found
-		}
-		if found == b.lines[i] {
-			sameLines++
-		}
-	}
-	return right, sameLines
+func writePNG(path string, picture image.Image) {
+	var file bytes.Buffer
+	check((&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
+	check(os.WriteFile(path, file.Bytes(), 0o666))
 }

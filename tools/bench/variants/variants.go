@@ -7,6 +7,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -22,19 +23,40 @@ import (
 // A variant is one way in which the same page can reach Ductus. It leaves its input alone.
 type variant struct {
 	name string
-	save func(page *raster.Gray, rng *rand.Rand) *raster.Gray
+	save func(page *raster.Gray, rng *rand.Rand) saved
 }
 
-func plain(change func(*raster.Gray) *raster.Gray) func(*raster.Gray, *rand.Rand) *raster.Gray {
-	return func(page *raster.Gray, _ *rand.Rand) *raster.Gray { return change(page) }
+// saved is a variant of one page.
+type saved struct {
+	*raster.Gray
+	// toOriginal maps a point, as x + yi, to where it lay on the page.
+	toOriginal func(complex128) complex128
+}
+
+// inPlace is the variant of a change that at most scales the page.
+func inPlace(change func(*raster.Gray, *rand.Rand) *raster.Gray) func(*raster.Gray, *rand.Rand) saved {
+	return func(page *raster.Gray, rng *rand.Rand) saved {
+		out := change(page, rng)
+		return saved{out, func(p complex128) complex128 { return p * complex(float64(page.W)/float64(out.W), 0) }}
+	}
+}
+
+// plain is inPlace for a change that leaves nothing to chance.
+func plain(change func(*raster.Gray) *raster.Gray) func(*raster.Gray, *rand.Rand) saved {
+	return inPlace(func(page *raster.Gray, _ *rand.Rand) *raster.Gray { return change(page) })
+}
+
+func turned(quarters int) func(*raster.Gray, *rand.Rand) saved {
+	centre := func(g *raster.Gray) complex128 { return complex(float64(g.W), float64(g.H)) / 2 }
+	return func(page *raster.Gray, _ *rand.Rand) saved {
+		out, back := page.Turn(quarters), cmplx.Rect(1, -float64(quarters)*math.Pi/2)
+		return saved{out, func(p complex128) complex128 { return (p-centre(out))*back + centre(page) }}
+	}
 }
 
 // variants takes the pages to be scans at 300 dpi. Lossless formats are left out, since they
 // give the very same pixels, as the tests of imagefile show.
 func variants() []variant {
-	turned := func(quarters int) func(*raster.Gray, *rand.Rand) *raster.Gray {
-		return plain(func(g *raster.Gray) *raster.Gray { return g.Turn(quarters) })
-	}
 	return []variant{
 		{"original", plain((*raster.Gray).Clone)},
 		{"grey", plain(func(g *raster.Gray) *raster.Gray { return toned(g.Blur(0.8), 70, 220) })},
@@ -47,10 +69,10 @@ func variants() []variant {
 		{"turned-right", turned(1)},
 		{"upside-down", turned(2)},
 		{"turned-left", turned(3)},
-		{"ruled", func(g *raster.Gray, rng *rand.Rand) *raster.Gray { return ruled(g, 94, rng) }},
-		{"squared", func(g *raster.Gray, rng *rand.Rand) *raster.Gray {
+		{"ruled", inPlace(func(g *raster.Gray, rng *rand.Rand) *raster.Gray { return ruled(g, 94, rng) })},
+		{"squared", inPlace(func(g *raster.Gray, rng *rand.Rand) *raster.Gray {
 			return ruled(ruled(g, 59, rng).Transpose(), 59, rng).Transpose()
-		}},
+		})},
 		{"dark-table", onDarkTable},
 		{"gallery-ink", plain(func(g *raster.Gray) *raster.Gray { return must(must(gallery.NewPage(colourJPEG(g))).LoadInk()) })},
 		{"webp", plain(converted("webp", "75"))},
@@ -98,8 +120,9 @@ func ruled(page *raster.Gray, pitch float64, rng *rand.Rand) *raster.Gray {
 }
 
 // onDarkTable lays the sheet on grained wood, 3° to 12° askew and in slight perspective.
-func onDarkTable(page *raster.Gray, rng *rand.Rand) *raster.Gray {
-	sheet := toned(page.Crop(page.Bounds().Inset(-60)).Blur(0.8), 50, 170+rng.IntN(60))
+func onDarkTable(page *raster.Gray, rng *rand.Rand) saved {
+	const margin = 60
+	sheet := toned(page.Crop(page.Bounds().Inset(-margin)).Blur(0.8), 50, 170+rng.IntN(60))
 	sin, cos := math.Sincos((3 + 9*rng.Float64()) * float64(2*rng.IntN(2)-1) * math.Pi / 180)
 	sw, sh := float64(sheet.W), float64(sheet.H)
 	w, h := 1.2*(sw*cos+sh*math.Abs(sin)), 1.2*(sh*cos+sw*math.Abs(sin))+200
@@ -108,16 +131,24 @@ func onDarkTable(page *raster.Gray, rng *rand.Rand) *raster.Gray {
 	for i := range grain.Pix {
 		grain.Pix[i] = uint8(25 + rng.IntN(35))
 	}
-	photo := grain.Resize(int(w), int(h))
-	for i := range photo.Pix {
-		x, y := float64(i%photo.W)-w/2, float64(i/photo.W)-h/2
+	onSheet := func(x, y float64) (u, v float64) {
+		x, y = x-w/2, y-h/2
 		depth := 1 + tilt*y
-		if u, v := (x*cos+y*sin)/depth+sw/2, (y*cos-x*sin)/depth+sh/2; u >= 0 && v >= 0 && u < sw-1 && v < sh-1 {
-			photo.Pix[i] = sheet.Sample(u, v)
-		}
-		photo.Pix[i] += uint8(rng.IntN(9))
+		return (x*cos+y*sin)/depth + sw/2, (y*cos-x*sin)/depth + sh/2
 	}
-	return photo
+	photo := grain.Resize(int(w), int(h))
+	for y := range photo.H {
+		for x, row := 0, photo.Row(y); x < len(row); x++ {
+			if u, v := onSheet(float64(x), float64(y)); u >= 0 && v >= 0 && u < sw-1 && v < sh-1 {
+				row[x] = sheet.Sample(u, v)
+			}
+			row[x] += uint8(rng.IntN(9))
+		}
+	}
+	return saved{photo, func(p complex128) complex128 {
+		u, v := onSheet(real(p), imag(p))
+		return complex(u-margin, v-margin)
+	}}
 }
 
 // converted saves the page through ImageMagick, for the lossy formats that Go cannot write.

@@ -1,17 +1,29 @@
-package main
+// Package score matches found baselines with true ones, for the line benchmarks.
+// It imports only line.
+package score
 
 import (
 	"math"
 	"slices"
+
+	"github.com/ductus-project/ductus/core/line"
 )
 
-// polyline is a baseline. A point is x + yi.
-type polyline []complex128
+// Polyline is a baseline. A point is x + yi.
+type Polyline []complex128
+
+// Of returns the polyline through some pixels.
+func Of(points []line.Point) (l Polyline) {
+	for _, p := range points {
+		l = append(l, complex(float64(p[0]), float64(p[1])))
+	}
+	return l
+}
 
 func length(p complex128) float64 { return math.Hypot(real(p), imag(p)) }
 
 // along returns the point at a share of the line's length.
-func (l polyline) along(share float64) complex128 {
+func (l Polyline) along(share float64) complex128 {
 	var rest float64
 	for i := range l[1:] {
 		rest += share * length(l[i+1]-l[i])
@@ -26,7 +38,7 @@ func (l polyline) along(share float64) complex128 {
 	return l[0]
 }
 
-func (l polyline) distance(p complex128) float64 {
+func (l Polyline) distance(p complex128) float64 {
 	least := length(p - l[0])
 	for i := range l[1:] {
 		if step := l[i+1] - l[i]; step != 0 {
@@ -38,7 +50,7 @@ func (l polyline) distance(p complex128) float64 {
 }
 
 // covers returns the share of other that lies within reach of l.
-func (l polyline) covers(other polyline, reach float64) (share float64) {
+func (l Polyline) covers(other Polyline, reach float64) (share float64) {
 	const samples = 24
 	near := 0
 	for i := range samples {
@@ -50,7 +62,7 @@ func (l polyline) covers(other polyline, reach float64) (share float64) {
 }
 
 // surrounds says whether p lies in the line's box, grown by reach.
-func (l polyline) surrounds(p complex128, reach float64) bool {
+func (l Polyline) surrounds(p complex128, reach float64) bool {
 	within := func(axis func(complex128) float64) bool {
 		return slices.ContainsFunc(l, func(q complex128) bool { return axis(q) <= axis(p)+reach }) &&
 			slices.ContainsFunc(l, func(q complex128) bool { return axis(q) >= axis(p)-reach })
@@ -58,17 +70,18 @@ func (l polyline) surrounds(p complex128, reach float64) bool {
 	return within(func(q complex128) float64 { return real(q) }) && within(func(q complex128) float64 { return imag(q) })
 }
 
-// tally counts lines. A stray is found outside the text, where the truth is incomplete.
-type tally struct{ matched, missed, wrong, strays int }
+// Tally counts lines. A stray is found outside the text, where the truth is incomplete.
+type Tally struct{ Matched, Missed, Wrong, Strays int }
 
-func (t tally) f1() float64 {
-	return 200 * float64(t.matched) / float64(2*t.matched+t.missed+t.wrong)
+// F1 is in percent, and leaves the strays out.
+func (t Tally) F1() float64 {
+	return 200 * float64(t.Matched) / float64(2*t.Matched+t.Missed+t.Wrong)
 }
 
-// add scores one page of at least two main lines. A true line is matched by the
+// Add scores one page of at least two main lines. A true line is matched by the
 // first free one that comes within half a line pitch of 75% of it, and stays as
 // near with 60% of its own length. Other true lines may be found or not.
-func (t *tally) add(main, others, found []polyline) {
+func (t *Tally) Add(main, others, found []Polyline) {
 	var pitches []float64
 	for i, l := range main {
 		pitch := math.Inf(1)
@@ -81,23 +94,23 @@ func (t *tally) add(main, others, found []polyline) {
 	pitch := (pitches[(len(main)-1)/2] + pitches[len(main)/2]) / 2
 	free := slices.Clone(found)
 	for i, l := range slices.Concat(main, others) {
-		match := slices.IndexFunc(free, func(f polyline) bool {
+		match := slices.IndexFunc(free, func(f Polyline) bool {
 			return f.surrounds(l.along(0.5), pitch/2) && f.covers(l, pitch/2) >= 0.75 && l.covers(f, pitch/2) >= 0.6
 		})
 		if match >= 0 {
 			free = slices.Delete(free, match, match+1)
 		}
 		if i < len(main) && match >= 0 {
-			t.matched++
+			t.Matched++
 		} else if i < len(main) {
-			t.missed++
+			t.Missed++
 		}
 	}
 	for _, f := range free {
-		if slices.ContainsFunc(main, func(l polyline) bool { return l.surrounds(f.along(0.5), pitch) }) {
-			t.wrong++
+		if slices.ContainsFunc(main, func(l Polyline) bool { return l.surrounds(f.along(0.5), pitch) }) {
+			t.Wrong++
 		} else {
-			t.strays++
+			t.Strays++
 		}
 	}
 }
