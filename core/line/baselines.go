@@ -83,9 +83,9 @@ func (s *baselines) Check() error {
 
 // Apply returns the page's lines, in no order.
 func (s *baselines) Apply(page stage.Image) (stage.Lines, error) {
-	v, err := s.bestView(page)
+	v, err := (&viewer{net: s.net, page: page.Gray, area: s.Area}).best()
 	if err != nil {
 		return nil, err
 	}
-	return v.sheet.outline(v.tracks, v.darkness.Blur(0.8)), nil
+	return v.sheet.outline(v.sheet.cutAtRulings(v.tracks), v.darkness.Blur(0.8), page.Frame), nil
 }

@@ -92,12 +92,12 @@ func (s *baselines) lessonsOf(data *stage.Data, item int) (lessons []*lesson, er
 		if err != nil {
 			return nil, err
 		}
-		l := &lesson{class: sample.Class, width: float64(page.W), height: float64(page.H), scale: firstScale(page.Gray, s.Area)}
+		l := &lesson{class: sample.Class, width: float64(page.W), height: float64(page.H), scale: firstScale(page.W, page.H, s.Area)}
 		if err := l.readTruth(file); err != nil {
 			return nil, fmt.Errorf("the truth of page %d of the set: %w", sample.Page+1, err)
 		}
 		for scale := min(1, 1.5*l.scale); len(l.sheets) < 4; scale /= 1.5 {
-			l.sheets = append(l.sheets, newSheet(page, scale))
+			l.sheets = append(l.sheets, newSheet(page.Gray, pose{scale: scale}))
 		}
 		lessons = append(lessons, l)
 	}

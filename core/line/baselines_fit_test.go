@@ -86,7 +86,7 @@ func TestTheLossAgreesWithItsGradient(t *testing.T) {
 func FuzzTruth(f *testing.F) {
 	page, truth := barred()
 	f.Add([]byte(truth))
-	sheets := []sheet{newSheet(page, 1)}
+	sheets := []sheet{newSheet(page.Gray, pose{scale: 1})}
 	f.Fuzz(func(_ *testing.T, file []byte) {
 		if l := (&lesson{width: 400, height: 200, scale: 1, sheets: sheets}); l.readTruth(file) == nil {
 			l.crop(rand.New(rand.NewPCG(1, 1)))

@@ -35,6 +35,16 @@ func TestFragmentsJoinOverGapsButNotOverGutters(t *testing.T) {
 	}
 }
 
+func TestAHoleInAParagraphIsClosed(t *testing.T) {
+	holed := []track{level(0, 200, 24), level(288, 600, 24)}
+	if got := len(join(slices.Clone(holed))); got != 2 {
+		t.Errorf("two lone pieces far apart became %d lines", got)
+	}
+	if got := len(join(append(holed, level(0, 600, 0), level(0, 600, 48)))); got != 3 {
+		t.Errorf("a paragraph of 3 lines became %d", got)
+	}
+}
+
 func TestASeamGoesRoundADescenderAndADot(t *testing.T) {
 	page := raster.NewPaper(200, 80)
 	ink := func(r image.Rectangle) {
@@ -46,8 +56,8 @@ func TestASeamGoesRoundADescenderAndADot(t *testing.T) {
 	for _, r := range []image.Rectangle{image.Rect(20, 24, 180, 30), image.Rect(20, 48, 180, 54), descender, dot, image.Rect(121, 41, 123, 50)} {
 		ink(r)
 	}
-	s := sheet{Gray: page, gain: 1.0 / 255, toPage: func(p stage.Point) stage.Point { return p }}
-	lines := s.outline([]track{level(20, 180, 30), level(20, 180, 54)}, s.darkness().Blur(0.8))
+	s := sheet{Gray: page, gain: 1.0 / 255, toImage: func(p stage.Point) stage.Point { return p }}
+	lines := s.outline([]track{level(20, 180, 30), level(20, 180, 54)}, s.darkness().Blur(0.8), stage.Frame{})
 	for i, part := range []image.Rectangle{descender, dot} {
 		rest := page.Clone()
 		rest.Paint(Runs(Page{Width: 200, Height: 80}.pixels(lines[i].Polygon), page.Bounds()), raster.Paper)

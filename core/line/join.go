@@ -11,13 +11,14 @@ const (
 	shortestRun = 0.9 // nor is a line with less believed
 	narrowGap   = 0.5 // a break in a stroke, or between words
 	widestGap   = 3.0
+	widestHole  = 5.0 // in a paragraph, whose other lines run past it
 )
 
 // join links the fragments of each line: first over narrow gaps, and then over
-// wide ones. Each round shows the next more clearly where the columns are.
+// ever wider ones. Each round shows the next more clearly where the columns are.
 func join(fragments []track) []track {
 	fragments = slices.DeleteFunc(fragments, func(t track) bool { return t.evidence < crumb*t.height })
-	for _, widest := range []float32{narrowGap, narrowGap, widestGap} {
+	for _, widest := range []float32{narrowGap, narrowGap, widestGap, widestHole} {
 		fragments = bridge(fragments, widest)
 	}
 	return fragments
@@ -60,14 +61,6 @@ func bridge(tracks []track, widest float32) []track {
 	return joined
 }
 
-func usualSlope(tracks []track) float32 {
-	slopes := make([]weighted, len(tracks))
-	for i, t := range tracks {
-		slopes[i] = weighted{t.slope(), t.evidence}
-	}
-	return median(slopes)
-}
-
 // linkCost says whether b carries on where a leads, and how badly.
 func linkCost(a, b track, slope, widest float32) (cost float32, ok bool) {
 	height, gap := (a.height+b.height)/2, b.left()-a.right()
@@ -100,11 +93,14 @@ func isGutter(tracks []track, a, b track, slope float32) bool {
 			ending++
 		}
 	}
+	if b.left()-a.right() > widestGap*height {
+		return crossing < 2 || starting+ending > 1
+	}
 	edges, least := max(starting, ending), 2
 	if b.left()-a.right() < narrowGap*height {
 		least = 4 // narrow gaps line up by chance
 	}
-	return edges >= least && edges > crossing
+	return edges >= least+crossing
 }
 
 // continued returns t with the part of next that lies beyond it.
@@ -119,13 +115,17 @@ func (t track) continued(next track) track {
 	return t
 }
 
+// leastCertainty is the mean chance that a line needs to be believed.
+const leastCertainty = 0.45
+
 // credible drops what is too slight to be a line, and the echoes of stronger lines.
 func credible(tracks []track) (kept []track) {
 	slices.SortStableFunc(tracks, func(a, b track) int { return cmp.Compare(b.evidence, a.evidence) })
 	for _, t := range tracks {
 		x := (t.left() + t.right()) / 2
 		echoes := func(k track) bool { return k.left() < x && x < k.right() && abs(k.at(x)-t.at(x)) < 0.5*k.height }
-		if len(t.curve) > 1 && t.evidence >= shortestRun*t.height && t.certainty() > 0.45 && !slices.ContainsFunc(kept, echoes) {
+		cutOff := t.at(x) < t.height/4 // by the top edge, or a ruling along it
+		if len(t.curve) > 1 && !cutOff && t.evidence >= shortestRun*t.height && t.certainty() > leastCertainty && !slices.ContainsFunc(kept, echoes) {
 			t.curve = t.smoothed(int(t.height/cellWidth/2) + 1)
 			kept = append(kept, t)
 		}

@@ -103,11 +103,17 @@ func nearest(peaks []peak, y float32) int {
 	return i
 }
 
-// usualHeight returns the height of most of the writing, or 0 of none.
-func usualHeight(tracks []track) float32 {
-	heights := make([]weighted, len(tracks))
+// usual returns a measure of most of the writing, or 0 of none.
+func usual(tracks []track, measure func(track) float32) float32 {
+	values := make([]weighted, len(tracks))
 	for i, t := range tracks {
-		heights[i] = weighted{t.height, t.evidence}
+		values[i] = weighted{measure(t), t.evidence}
 	}
-	return median(heights)
+	return median(values)
 }
+
+func usualHeight(tracks []track) float32 {
+	return usual(tracks, func(t track) float32 { return t.height })
+}
+
+func usualSlope(tracks []track) float32 { return usual(tracks, track.slope) }

@@ -31,7 +31,14 @@ var (
 )
 
 // outline carves each track's polygon through the least energy, and cuts it into words.
-func (s sheet) outline(tracks []track, energy *raster.Plane) stage.Lines {
+// frame says where the sheet's image lies on the page.
+func (s sheet) outline(tracks []track, energy *raster.Plane, frame stage.Frame) stage.Lines {
+	onPage := func(points []stage.Point) []stage.Point {
+		for i, p := range points {
+			points[i] = frame.ToPage(s.toImage(p))
+		}
+		return points
+	}
 	var strips []strip
 	for _, t := range tracks {
 		// The strip overhangs the track, in case the ink does.
@@ -57,20 +64,13 @@ func (s sheet) outline(tracks []track, energy *raster.Plane) stage.Lines {
 			continue
 		}
 		baseline := st.between(float32(st.first+st.start)+0.5, float32(st.first+st.end)-0.5).simplified(max(0.6, st.height/24))
-		l := stage.Line{Baseline: s.onPage(baseline), Polygon: s.onPage(st.polygon(st.start, st.end, 0, s.H))}
+		l := stage.Line{Baseline: onPage(baseline), Polygon: onPage(st.polygon(st.start, st.end, 0, s.H))}
 		for _, word := range words(pieces[i], st.height, gap) {
-			l.Words = append(l.Words, s.onPage(s.wordPolygon(st, word)))
+			l.Words = append(l.Words, onPage(s.wordPolygon(st, word)))
 		}
 		lines = append(lines, l)
 	}
 	return lines
-}
-
-func (s sheet) onPage(points []stage.Point) []stage.Point {
-	for i, p := range points {
-		points[i] = s.toPage(p)
-	}
-	return points
 }
 
 // room returns, for each column of strip i, the distance to the next baseline on one side.

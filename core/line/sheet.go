@@ -15,16 +15,24 @@ const (
 	longestSheet                = 8000
 )
 
-// firstScale returns the factor that gives a page at most about area pixels. A strip of
-// a page counts as that page's width, and a scroll as several pages.
-func firstScale(page *raster.Gray, area int) float64 {
-	width := math.Sqrt(float64(area) * float64(page.W) / float64(page.H))
-	return affordable(page, min(1, min(max(width, narrowestSheet), widestSheet)/float64(page.W)))
+// firstScale returns the factor that gives a page of w×h at most about area pixels. A strip
+// of a page counts as that page's width, and a scroll as several pages.
+func firstScale(w, h, area int) float64 {
+	width := math.Sqrt(float64(area) * float64(w) / float64(h))
+	return affordable(w, h, min(1, min(max(width, narrowestSheet), widestSheet)/float64(w)))
 }
 
 // affordable lowers a scale to what is worth working at.
-func affordable(page *raster.Gray, scale float64) float64 {
-	return min(scale, 2, math.Sqrt(largestSheet/float64(page.W*page.H)), longestSheet/float64(max(page.W, page.H)))
+func affordable(w, h int, scale float64) float64 {
+	return min(scale, 2, math.Sqrt(largestSheet/float64(w*h)), longestSheet/float64(max(w, h)))
+}
+
+// pose is how a page is laid before the net. Its fields apply in their order.
+type pose struct {
+	scale    float64
+	negative bool
+	quarters int     // clockwise turns
+	skew     float64 // the clockwise angle of the lines after those, which is undone
 }
 
 // sheet is a page at its working size, with white paper.
@@ -33,12 +41,17 @@ type sheet struct {
 	gain float32 // makes the darkness of this page's ink about 1
 	// seemsNegative says that the page may be light on dark, as microfilm is.
 	seemsNegative bool
-	// toPage maps a point of the sheet to the page.
-	toPage func(stage.Point) stage.Point
+	// toImage maps a point of the sheet to the image that it was made from.
+	toImage func(stage.Point) stage.Point
 }
 
-func newSheet(page stage.Image, scale float64) sheet {
-	small := page.Scale(scale)
+func newSheet(page *raster.Gray, p pose) sheet {
+	scaled := page.Scale(p.scale)
+	turned := stage.Image{Gray: scaled}.Turned(p.quarters)
+	small := turned.Gray
+	if p.negative {
+		small = small.Invert()
+	}
 	// Closing the light, not only growing it, leaves no dark rim where the leaf meets a dark table.
 	const cell, reach = 4, 3
 	cells := small.Resize((small.W+cell-1)/cell, (small.H+cell-1)/cell)
@@ -50,11 +63,30 @@ func newSheet(page stage.Image, scale float64) sheet {
 	const faintest = 48 // or an empty page's grain would become ink
 	s.gain = float32(1 / max(faintest, raster.Paper-ink))
 
-	across, down := float32(page.W)/float32(s.W), float32(page.H)/float32(s.H)
-	s.toPage = func(p stage.Point) stage.Point {
-		return page.Frame.ToPage(stage.Point{X: p.X * across, Y: p.Y * down})
+	across, down := float32(page.W)/float32(scaled.W), float32(page.H)/float32(scaled.H)
+	s.toImage = func(q stage.Point) stage.Point {
+		q = turned.Frame.ToPage(q)
+		return stage.Point{X: q.X * across, Y: q.Y * down}
+	}
+	if p.skew != 0 {
+		return s.levelled(p.skew)
 	}
 	return s
+}
+
+// levelled undoes a clockwise skew by two shears, which are far quicker than a
+// rotation and differ from it only by a slight stretch.
+func (s sheet) levelled(skew float64) sheet {
+	sin, cos := math.Sincos(skew)
+	across, down := sin/cos, -sin*cos
+	out := s
+	out.Gray = s.Shear(across).Transpose().Shear(down).Transpose()
+	out.toImage = func(q stage.Point) stage.Point {
+		x := q.X - float32(out.W)/2
+		y := q.Y - float32(out.H)/2 - float32(down)*x
+		return s.toImage(stage.Point{X: x - float32(across)*y + float32(s.W)/2, Y: y + float32(s.H)/2})
+	}
+	return out
 }
 
 // darkness returns 0 for paper and about 1 for ink.

@@ -1,120 +1,197 @@
 package line
 
 import (
+	"math"
+	"slices"
+
 	"github.com/ductus-project/ductus/core/nn"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 )
 
-// view is what the net sees of a page, one way up and at one scale.
+// view is what the net sees of a page in one pose.
 type view struct {
-	page     stage.Image
-	scale    float64
+	pose     pose
 	sheet    sheet
 	darkness *raster.Plane
-	cells    nn.Tensor
 	tracks   []track
 
-	covered  float32 // the share of the sheet that its lines take
-	length   float32 // of all its lines, in their heights
-	inverted float32 // their mean logit of being upside down
+	covered   float32 // the share of the sheet that its lines take
+	sideways  float32 // and the share that may be writing on its side
+	length    float32 // of all its lines, in their heights
+	certainty float32 // their mean chance of being baselines
+	inverted  float32 // their mean logit of being upside down
 }
 
-// bestView looks at the page once, and again only where the net doubts that it
-// is dark on light, upright and of a good size.
-func (s *baselines) bestView(page stage.Image) (view, error) {
-	var err error
-	look := func(page stage.Image, scale float64) (v view) {
-		if err == nil {
-			v, err = s.look(page, scale)
+// enoughWriting is the length of lines, in their heights, that shows how a page lies.
+const enoughWriting = 12
+
+// viewer looks at one page. After an error of the net it sees nothing.
+type viewer struct {
+	net  *nn.Net
+	page *raster.Gray
+	area int
+	err  error
+}
+
+// best looks at the page once, and again only where the net doubts that it is
+// dark on light, upright, level and of a good size.
+func (w *viewer) best() (view, error) {
+	v := w.levelled(w.upright(w.positive()))
+	v.tracks = w.onPaper(v)
+	return v, w.err
+}
+
+// positive returns the view of the page as it lies, or of its negative.
+func (w *viewer) positive() view {
+	p := pose{scale: firstScale(w.page.W, w.page.H, w.area)}
+	plain := newSheet(w.page, p)
+	if !plain.seemsNegative {
+		return w.see(p, plain)
+	}
+	inverse := w.look(pose{scale: p.scale, negative: true})
+	// Wormholes in dark paper also make a page seem negative.
+	if !inverse.convincing() {
+		if v := w.see(p, plain); v.covered > 0.01 && v.merit() > 1.5*inverse.merit() {
+			return v
 		}
+	}
+	return inverse
+}
+
+// upright returns the view of the page the right way up. It is taken as it
+// lies unless there is enough writing to be sure, and a turn is clearly better.
+func (w *viewer) upright(first view) view {
+	best, margin := first, float32(3)
+	for _, quarters := range first.likelyTurns() {
+		// A page on its side is as likely to lie on the one as on the other, so that takes more to settle.
+		if best.convincing() && (best.pose.quarters != 1 || best.inverted < -5) {
+			break
+		}
+		p := pose{scale: firstScale(w.page.W, w.page.H, w.area), negative: first.pose.negative, quarters: quarters}
+		if quarters%2 == 1 {
+			p.scale = firstScale(w.page.H, w.page.W, w.area)
+		}
+		if v := w.look(p); v.length > enoughWriting && v.beats(best, margin) {
+			best, margin = v, 1
+		}
+	}
+	if best.length < 3 { // the writing may be too large to be seen
+		p := best.pose
+		p.scale /= 3
+		if far := w.look(p); far.covered > best.covered {
+			return far
+		}
+	}
+	return best
+}
+
+// levelled returns the view with its lines level and of the size that suits the net.
+func (w *viewer) levelled(v view) view {
+	const steepest, goodHeight = 0.05, 22
+	p, height, slope := v.pose, float64(usualHeight(v.tracks)), float64(usualSlope(v.tracks))
+	askew := math.Abs(slope) > steepest && v.length > enoughWriting
+	switch {
+	case 0 < height && height < lowestLine, askew && height < goodHeight:
+		p.scale *= goodHeight / height
+	case height > tallestLine:
+		p.scale *= tallestLine / 2 / height
+	}
+	p.scale = affordable(w.page.W, w.page.H, p.scale)
+	if askew {
+		p.skew = math.Atan(slope)
+	} else if v.pose.scale <= p.scale && p.scale <= 1.2*v.pose.scale {
 		return v
 	}
-	first := look(page, firstScale(page.Gray, s.Area))
-	if first.sheet.seemsNegative {
-		// Wormholes in dark paper also make a page seem so.
-		if positive := look(page.With(page.Invert()), first.scale); first.covered < 1.5*positive.covered+0.01 {
-			first = positive
-		}
+	if better := w.look(p); len(better.tracks) > 0 {
+		return better
 	}
-	best := first
-	if first.length < 3 { // the writing may be too large to be seen
-		if far := look(first.page, first.scale/3); far.covered > best.covered {
-			best = far
-		}
-	}
-	// The page is taken as it lies unless there is enough writing to be sure, and a turn is clearly better.
-	const leastLength, margin = 12, 2
-	least := margin * best.merit()
-	for _, quarters := range first.likelyTurns() {
-		turned := first.page.Turned(quarters)
-		if v := look(turned, firstScale(turned.Gray, s.Area)); v.length > leastLength && v.merit() > least {
-			best, least = v, v.merit()
-		}
-	}
-	if better := affordable(page.Gray, best.scale*best.zoom()); better < best.scale || better > 1.2*best.scale {
-		if v := look(best.page, better); len(v.tracks) > 0 {
-			best = v
-		}
-	}
-	return best, err
+	return v
 }
 
-func (s *baselines) look(page stage.Image, scale float64) (v view, err error) {
-	v = view{page: page, scale: scale, sheet: newSheet(page, scale)}
-	v.darkness = v.sheet.darkness()
-	if v.cells, err = s.net.Forward(nn.Tensor{H: v.sheet.H, W: v.sheet.W, C: 1, Data: v.darkness.Pix}); err != nil {
-		return v, err
+// onPaper returns the view's tracks, less the doubtful ones on a ground far darker
+// than that of the writing. Evening the light brings out the grain of a table.
+func (w *viewer) onPaper(v view) []track {
+	ground := func(t track) float32 {
+		var lightest uint8
+		for i := range 8 {
+			x := t.left() + t.length()*float32(i)/7
+			p := v.sheet.toImage(stage.Point{X: x, Y: t.at(x)})
+			level := w.page.At(min(max(int(p.X), 0), w.page.W-1), min(max(int(p.Y), 0), w.page.H-1))
+			if v.pose.negative {
+				level = raster.Paper - level
+			}
+			lightest = max(lightest, level)
+		}
+		return float32(lightest)
 	}
-	v.tracks = credible(join(ridges(v.cells)))
+	paper := usual(v.tracks, ground)
+	return slices.DeleteFunc(v.tracks, func(t track) bool { return t.certainty() < sure && 2*ground(t) < paper })
+}
+
+func (w *viewer) look(p pose) view { return w.see(p, newSheet(w.page, p)) }
+
+func (w *viewer) see(p pose, s sheet) view {
+	v := view{pose: p, sheet: s, darkness: s.darkness()}
+	cells, err := w.net.Forward(nn.Tensor{H: s.H, W: s.W, C: 1, Data: v.darkness.Pix})
+	if err != nil {
+		w.err = err
+		return v
+	}
+	v.tracks, v.sideways = credible(join(ridges(cells))), sidewaysShare(cells)
 	var points float32
 	for _, t := range v.tracks {
-		v.covered += t.evidence * t.height / float32(len(v.sheet.Pix))
+		v.covered += t.evidence * t.height / float32(len(s.Pix))
 		v.length += t.evidence / t.height
+		v.certainty += t.evidence / cellWidth
 		for _, p := range t.curve {
-			v.inverted += v.cells.At(int(p.X)/cellWidth&^1, min(max(int(p.Y)/cellHeight, 0), v.cells.H-1)&^1)[invertedChannel]
+			v.inverted += cells.At(int(p.X)/cellWidth&^1, min(max(int(p.Y)/cellHeight, 0), cells.H-1)&^1)[invertedChannel]
 		}
 		points += float32(len(t.curve))
 	}
-	v.inverted /= max(points, 1)
-	return v, nil
+	v.certainty, v.inverted = v.certainty/max(points, 1), v.inverted/max(points, 1)
+	return v
 }
 
-// merit grows with the writing found, and with the net's trust that it is upright.
-func (v view) merit() float32 { return v.covered * sigmoid(-v.inverted-doubt) }
-
-// A page is also tried turned where the logit of its being so is above -doubt.
-const doubt = 2
-
-// likelyTurns returns the clockwise quarter turns that are worth a look.
-func (v view) likelyTurns() []int {
-	var sideways float32
-	for y := 0; y < v.cells.H; y += 2 {
-		row := v.cells.Row(y)
+func sidewaysShare(cells nn.Tensor) float32 {
+	const least = -2 // as a logit
+	count := 0
+	for y := 0; y < cells.H; y += 2 {
+		row := cells.Row(y)
 		for at := sidewaysChannel; at < len(row); at += 2 * channels {
-			if row[at] > -doubt {
-				sideways += 4 / float32(v.cells.H*v.cells.W)
+			if row[at] > least {
+				count++
 			}
 		}
 	}
-	// The net can also take the words of a page on its side for many stubs of lines.
-	const manyLines, stub = 8, 6 // a stub's length, in its heights
-	switch {
-	case sideways > v.covered+0.005, len(v.tracks) >= manyLines && v.length < stub*float32(len(v.tracks)):
-		return []int{1, 3}
-	case v.inverted > -doubt:
-		return []int{2}
-	}
-	return nil
+	return 4 * float32(count) / float32(cells.H*cells.W)
 }
 
-// zoom returns the change of scale that would suit the net.
-func (v view) zoom() float64 {
-	switch height := float64(usualHeight(v.tracks)); {
-	case 0 < height && height < lowestLine:
-		return 1.5 * lowestLine / height
-	case height > tallestLine:
-		return tallestLine / 2 / height
+// convincing says that no other turn of the page is worth a look. On upright
+// pages the certainty is about 0.8 and the logit about -6. On others the net
+// finds few lines, and is unsure of them.
+func (v view) convincing() bool {
+	return v.certainty > 0.7 && v.inverted < -3 && v.sideways < v.covered
+}
+
+// merit grows with the writing found. The net takes the words of a page on its
+// side for stubs of lines, and the gaps of a negative too, but is barely certain of them.
+func (v view) merit() float32 {
+	return v.covered * (v.certainty - leastCertainty) * (v.certainty - leastCertainty)
+}
+
+// beats says whether v is the better way up of the two, by a factor of margin.
+func (v view) beats(other view, margin float32) bool {
+	if (v.pose.quarters+other.pose.quarters)%2 == 1 {
+		return v.merit() > margin*other.merit()
 	}
-	return 1
+	return v.merit()*sigmoid(-v.inverted-4) > margin*other.merit()*sigmoid(-other.inverted-4)
+}
+
+// likelyTurns returns the clockwise quarter turns of the page, the likeliest first.
+func (v view) likelyTurns() []int {
+	if v.inverted <= 0 && (v.sideways > 0.05 || v.certainty < 0.6) {
+		return []int{1, 3, 2}
+	}
+	return []int{2, 1, 3}
 }
