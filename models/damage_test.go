@@ -86,9 +86,6 @@ func FuzzRecipe(f *testing.F) {
 			return
 		}
 		spelt := m.Chain.Recipe().String()
-		if len(spelt) > model.MaxRecipeBytes {
-			return
-		}
 		if again := weightless(spelt).Chain.Recipe().String(); again != spelt {
 			t.Fatalf("%q became %q", spelt, again)
 		}

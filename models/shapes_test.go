@@ -1,11 +1,8 @@
 package models
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/ductus-project/ductus/core/catalog"
-	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/train"
 	"github.com/ductus-project/ductus/tools/synth"
@@ -35,16 +32,7 @@ func TestShapeRecipesNameAWordInANewHand(t *testing.T) {
 		"tr-pcanet" + small + "&one-side=&tied-rank=",
 	} {
 		t.Run(variant, func(t *testing.T) {
-			changes := strings.Split(variant, "&")
-			recipe := must(model.ParseRecipe(must(Recipe(changes[0]))))
-			for _, change := range changes[1:] {
-				recipe = must(recipe.With(change))
-			}
-			m := must(model.New(changes[0], recipe, catalog.All()))
-			if err := train.Fit(m, pages, train.Options{Jobs: 2}); err != nil {
-				t.Fatal(err)
-			}
-			m = must(model.Load(must(m.Save(model.Int8)), catalog.All()))
+			m := trained(variant, pages)
 			for _, word := range words {
 				if got := must(m.Predict(synth.NewHand(synth.Arabic, 20).Image(word, 1), 1)).Labels[0].Label; got != word {
 					t.Errorf("%s is taken for %s", word, got)

@@ -21,7 +21,18 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// Each writer recipe, made small, is trained, quantized, saved and loaded, and must then know its writers.
+// trained fits a built-in recipe with changes, all joined by "&", and quantizes, saves and loads it.
+func trained(variant string, pages []train.Page) *model.Model {
+	changes := strings.Split(variant, "&")
+	recipe := must(model.ParseRecipe(must(Recipe(changes[0]))))
+	for _, change := range changes[1:] {
+		recipe = must(recipe.With(change))
+	}
+	m := must(model.New(changes[0], recipe, catalog.All()))
+	return must(model.Load(must(must(m, train.Fit(m, pages, train.Options{Jobs: 2})).Save(model.Int8)), catalog.All()))
+}
+
+// Each writer recipe, made small, must know its writers.
 func TestWriterRecipesNameTheWriterOfANewPage(t *testing.T) {
 	const writers, known = 3, 2
 	var pages []train.Page
@@ -42,16 +53,7 @@ func TestWriterRecipesNameTheWriterOfANewPage(t *testing.T) {
 		"gabor" + fewBlocks, "gabor&pca=&kpca=genetic&nearest=nearest-mean distance=weighted" + fewBlocks,
 	} {
 		t.Run(variant, func(t *testing.T) {
-			changes := strings.Split(variant, "&")
-			recipe := must(model.ParseRecipe(must(Recipe(changes[0]))))
-			for _, change := range changes[1:] {
-				recipe = must(recipe.With(change))
-			}
-			m := must(model.New(changes[0], recipe, catalog.All()))
-			if err := train.Fit(m, pages, train.Options{Jobs: 2}); err != nil {
-				t.Fatal(err)
-			}
-			m = must(model.Load(must(m.Save(model.Int8)), catalog.All()))
+			m := trained(variant, pages)
 			for writer, page := range questioned {
 				if got := must(m.Predict(page, 1)).Labels[0].Label; got != strconv.Itoa(writer) {
 					t.Errorf("writer %d is taken for %s", writer, got)

@@ -50,6 +50,5 @@ func (s *align) Apply(m stage.Image) (stage.Image, error) {
 	}
 	w := points.around(points.upright()).grown(s.Margin, s.Margin)
 	corner, step := w.at(-1, -1), w.right*complex(2/float64(s.Width), 0)
-	return m.Moved(w.cut(m.Gray, s.Width, s.Height),
-		stage.Point{X: float32(real(corner)), Y: float32(imag(corner))}, stage.Point{X: float32(real(step)), Y: float32(imag(step))}), nil
+	return m.Moved(w.cut(m.Gray, s.Width, s.Height), pointOf(corner), stage.Point{X: float32(real(step)), Y: float32(imag(step))}), nil
 }

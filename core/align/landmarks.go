@@ -119,7 +119,7 @@ func (s *landmarks) Fit(data *stage.Data) error {
 			err = fmt.Errorf("it has %d landmarks, and the first has %d", len(points), len(images[0].points))
 		}
 		if err != nil {
-			return fmt.Errorf("the .pts file of image %d: %w", sample.Page+1, err)
+			return fmt.Errorf("its .pts file: %w", err)
 		}
 		images = append(images, marked{m.Gray, points})
 		return nil
@@ -128,7 +128,7 @@ func (s *landmarks) Fit(data *stage.Data) error {
 		return err
 	}
 	if len(images) == 0 {
-		return errors.New("there is nothing to train on")
+		return stage.ErrNoSamples
 	}
 	return s.learn(images, data)
 }
@@ -174,8 +174,8 @@ func (s *landmarks) Apply(m stage.Image) (stage.Descriptors, error) {
 	points, err := s.finder.find(m.Gray, whole(m.Gray))
 	found := stage.Descriptors{Matrix: kernel.NewMatrix(len(points), 2)}
 	for i, p := range points {
-		at := stage.Point{X: float32(real(p)), Y: float32(imag(p))}
-		found.Row(i)[0], found.Row(i)[1], found.At = at.X, at.Y, append(found.At, m.Frame.ToPage(at))
+		copy(found.Row(i), []float32{float32(real(p)), float32(imag(p))})
+		found.At = append(found.At, m.Frame.ToPage(pointOf(p)))
 	}
 	return found, err
 }

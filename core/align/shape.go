@@ -1,5 +1,5 @@
 // Package align finds landmarks with a small net, and uses them to set an object
-// such as an ear upright and to scale. It imports nn, stage and what is below them.
+// such as an ear upright and to scale. It imports nn, plaintext, stage and what is below them.
 package align
 
 import (
@@ -7,10 +7,16 @@ import (
 	"math/cmplx"
 
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/stage"
 )
 
 // A shape holds landmarks as x + iy, in pixels from the centre of the top left one.
 type shape []complex128
+
+// pointOf measures a landmark from the image's corner, as stages do.
+func pointOf(p complex128) stage.Point {
+	return stage.Point{X: float32(real(p)) + 0.5, Y: float32(imag(p)) + 0.5}
+}
 
 // upright gives the direction in the image that is "to the right" once the
 // landmarks' principal axis is vertical, by the smaller of the two turns.

@@ -41,12 +41,8 @@ func (s *elm) Fit(data *stage.Data) error {
 	for class, count := range counts {
 		kernel.Scale(sums.Row(class), count)
 	}
-	gram := kernel.TMatMul(hidden, hidden)
 	ridge := float32(s.Ridge) * max(1, kernel.Dot(hidden.Data, hidden.Data)/float32(s.Hidden))
-	for i := range gram.Rows {
-		gram.Row(i)[i] += ridge
-	}
-	s.Outputs = kernel.MatMul(sums, kernel.Inverse(gram))
+	s.Outputs = kernel.MatMul(sums, kernel.RidgeInverse(kernel.TMatMul(hidden, hidden), ridge))
 	return nil
 }
 

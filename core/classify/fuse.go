@@ -19,15 +19,15 @@ func FuseStage() stage.Definition {
 }
 
 func (s *fuse) Apply(parts stage.Many[stage.Scores]) (stage.Scores, error) {
-	return Fuse(s.Rule, parts)
+	return fuseBy(s.Rule, parts)
 }
 
-// Fuse combines one or more sets of scores, label by label (Kittler and others, 1998).
+// fuseBy combines one or more sets of scores, label by label (Kittler and others, 1998).
 //
 // The rule is product, sum, min, max, mean, median or vote. The product is given as
 // its n-th root, which ranks alike and does not underflow. A vote gives each set's
 // best label one point, and the mean score orders equal votes.
-func Fuse(rule string, parts []stage.Scores) (stage.Scores, error) {
+func fuseBy(rule string, parts []stage.Scores) (stage.Scores, error) {
 	for _, part := range parts {
 		if len(part) != len(parts[0]) || len(part) == 0 {
 			return nil, errors.New("the scores to fuse are not for the same labels")

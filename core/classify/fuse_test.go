@@ -19,7 +19,7 @@ func TestFuseRules(t *testing.T) {
 		"median":  {0.1, 0.2},
 		"vote":    {(1 + 1.0/6) / 3.5, 2.1 / 3.5},
 	} {
-		got, err := Fuse(rule, parts)
+		got, err := fuseBy(rule, parts)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -29,14 +29,14 @@ func TestFuseRules(t *testing.T) {
 
 func TestProductStillRanksTinyScores(t *testing.T) {
 	parts := append(slices.Repeat([]stage.Scores{{1e-20, 2e-20}}, 16), stage.Scores{0, 0})
-	if got, err := Fuse("product", parts); err != nil || got[1] <= got[0] {
+	if got, err := fuseBy("product", parts); err != nil || got[1] <= got[0] {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
 
 func TestFuseRefusesWhatItCannotCombine(t *testing.T) {
 	for _, parts := range [][]stage.Scores{{{1, 2}, {1}}, {{-1, 1}, {-1, 1}}} {
-		if _, err := Fuse("product", parts); err == nil {
+		if _, err := fuseBy("product", parts); err == nil {
 			t.Errorf("%v was fused", parts)
 		}
 	}

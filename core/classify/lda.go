@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"math"
 	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
@@ -71,14 +70,6 @@ func (s *lda) covariance(samples, means kernel.Matrix, classes []int) kernel.Mat
 	return covariance
 }
 
-// logPrior is finite even for a label with no samples, as stored weights must be.
-func logPrior(count float32) float32 {
-	if count == 0 {
-		return -1e30
-	}
-	return float32(math.Log(float64(count)))
-}
-
 func (s *lda) Check() error {
 	if s.Weights.Cols == 0 || len(s.Mean.Data) != s.Weights.Rows || len(s.Biases.Data) != s.Weights.Cols {
 		return stage.ErrWeights
@@ -99,15 +90,4 @@ func (s *lda) Apply(v stage.Vector) (stage.Scores, error) {
 		}
 	}
 	return probabilities(logs, s.Temperature), nil
-}
-
-// probabilities is the softmax of logs/temperature, in place.
-func probabilities(logs []float32, temperature float64) stage.Scores {
-	largest, total := slices.Max(logs), 0.0
-	for i, v := range logs {
-		p := math.Exp(float64(v-largest) / temperature)
-		logs[i], total = float32(p), total+p
-	}
-	kernel.Scale(logs, float32(1/total))
-	return logs
 }

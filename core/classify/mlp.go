@@ -98,23 +98,3 @@ func (s *mlp) Apply(v stage.Vector) (stage.Scores, error) {
 	}
 	return probabilities(out.Data, 1), nil
 }
-
-type shareOdds struct {
-	Temperature float64 `param:"temperature" range:"0.01,1000"`
-}
-
-// ScoreSoftmaxStage turns scores of each label against the rest into probabilities
-// that add up to 1: the softmax of their log-odds, which for svm are its margins.
-func ScoreSoftmaxStage() stage.Definition {
-	return stage.Define("softmax", "Turns scores of each label against the rest into probabilities that add up to 1.", &shareOdds{Temperature: 1})
-}
-
-func (s *shareOdds) Apply(scores stage.Scores) (stage.Scores, error) {
-	const surest = 1e-7
-	logs := make([]float32, len(scores))
-	for i, score := range scores {
-		p := min(max(float64(score), surest), 1-surest)
-		logs[i] = float32(math.Log(p / (1 - p)))
-	}
-	return probabilities(logs, s.Temperature), nil
-}

@@ -50,7 +50,7 @@ func (s *svm) Fit(data *stage.Data) error {
 	s.Mean, s.Spread = kernel.RowMatrix(mean), kernel.RowMatrix([]float32{spread})
 	var gram kernel.Matrix
 	if s.Kernel == "linear" {
-		gram = kernel.MatMulT(vectors, vectors)
+		gram = kernel.Gram(vectors)
 		kernel.Scale(gram.Data, 1/spread)
 	} else {
 		gram = kernel.PairDistances(vectors)

@@ -23,13 +23,8 @@ var scikitLearnJSON []byte
 
 var scikitLearn = stagetest.Tables(scikitLearnJSON)
 
-type vectorClassifier interface {
-	stagetest.Learner
-	Apply(stage.Vector) (stage.Scores, error)
-}
-
 // scoreQueries fits a classifier on the reference set and scores its queries.
-func scoreQueries(t *testing.T, s vectorClassifier) []float32 {
+func scoreQueries(t *testing.T, s scorer) []float32 {
 	t.Helper()
 	stagetest.Fit(t, s, stagetest.Vectors(scikitLearn["train"], scikitLearn["classes"].Data))
 	if _, err := s.Apply(stage.Vector{1}); err == nil {
@@ -82,7 +77,7 @@ func TestDegenerateSetsGiveScoresFromZeroToOne(t *testing.T) {
 		n, small := rapid.IntRange(1, 8).Draw(r, "n"), rapid.SampledFrom([]float32{0, 1, 3})
 		rows := kernel.Matrix{Rows: n, Cols: 2, Data: rapid.SliceOfN(small, 2*n, 2*n).Draw(r, "rows")}
 		classes := rapid.SliceOfN(small, n, n).Draw(r, "classes")
-		for _, s := range []vectorClassifier{
+		for _, s := range []scorer{
 			&svm{Kernel: "rbf", C: 10, Gamma: 1}, &svm{Kernel: "linear", C: 10},
 			&nearest{K: 3, Distance: "cosine"}, &nearest{K: 1, Distance: "chi-square"},
 			&nearestMean{Distance: "weighted"}, &nearestMean{Distance: "euclidean"},

@@ -1,8 +1,6 @@
 package feature
 
 import (
-	"fmt"
-
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/reduce"
@@ -45,18 +43,6 @@ func (s *bsif) Fit(data *stage.Data) error {
 	return nil
 }
 
-// whiten gives the map of rows to exactly count uncorrelated values of unit spread.
-func whiten(rows kernel.Matrix, count int, data *stage.Data) (reduce.Projection, error) {
-	components, err := reduce.PCA(rows, count, data.Rand)
-	if err != nil {
-		return reduce.Projection{}, err
-	}
-	if components.Axes.Rows < count {
-		return reduce.Projection{}, fmt.Errorf("the training images support only %d filters of this size", components.Axes.Rows)
-	}
-	return components.Projection(1), nil
-}
-
 func (s *bsif) Check() error { return Bank(s.Bank).check(s.Filters, s.Size) }
 
 func (s *bsif) Apply(m stage.Image) (Codes, error) { return Bank(s.Bank).Signs(m.Gray), nil }
@@ -78,7 +64,7 @@ func (s *filterMaps) Apply(m stage.Image) (stage.Many[stage.Image], error) {
 	for i := range planes {
 		planes[i] = raster.NewPlane(m.W, m.H)
 	}
-	Bank(s.Bank).Respond(m.Gray, func(y int, responses kernel.Matrix) {
+	Bank(s.Bank).respond(m.Gray, func(y int, responses kernel.Matrix) {
 		for i, plane := range planes {
 			copy(plane.Row(y), responses.Row(i))
 		}

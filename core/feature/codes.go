@@ -15,6 +15,12 @@ type Codes struct {
 	Pix   []uint16
 }
 
+// Type makes an image of codes a value that can pass between stages.
+func (Codes) Type() stage.Type { return stage.Type{Kind: "codes"} }
+
+// Bytes tells stage.Bytes how much memory the codes hold.
+func (c Codes) Bytes() int { return 2 * len(c.Pix) }
+
 // Row returns row y, sharing its storage.
 func (c Codes) Row(y int) []uint16 { return c.Pix[y*c.W : (y+1)*c.W] }
 
@@ -37,10 +43,10 @@ func (c Codes) counts() []float32 {
 	return asFloats(counts)
 }
 
-// Columns counts the pixels that have each pair of codes in a and b, which label the
+// crossCounts counts the pixels that have each pair of codes in a and b, which label the
 // same image: a row for each code of a. Pixels that are blank in both are left out,
 // so that margins and the space between lines make no difference.
-func Columns(a, b Codes) kernel.Matrix {
+func crossCounts(a, b Codes) kernel.Matrix {
 	counts, others := make([]int32, a.Count*b.Count), b.Pix[:len(a.Pix)]
 	for i, code := range a.Pix {
 		if code != a.Blank || others[i] != b.Blank {
@@ -59,6 +65,9 @@ func asFloats(counts []int32) []float32 {
 	return floats
 }
 
+// mostScales bounds the images of codes that a stage holds at once.
+const mostScales = 6
+
 // mostColumnBins bounds the length of one column histogram.
 const mostColumnBins = 1 << 17
 
@@ -75,7 +84,7 @@ func columnHistograms(scales []Codes, dropFirst bool) (stage.Vector, error) {
 			if a.Count*b.Count > mostColumnBins {
 				return nil, errors.New("two scales have too many codes to be crossed")
 			}
-			table := Columns(a, b)
+			table := crossCounts(a, b)
 			if dropFirst {
 				table = table.Slice(1, a.Count).T().Slice(1, b.Count).T()
 			}

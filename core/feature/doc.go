@@ -1,4 +1,4 @@
 // Package feature describes images by numbers: local descriptors, texture codes
 // and moments, and the ways to pool them into one vector. It imports reduce,
-// stage and what is below them.
+// parallel, stage and what is below them.
 package feature

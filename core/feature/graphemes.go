@@ -11,7 +11,7 @@ import (
 
 // Graphemes cuts the ink of a binary image into pieces about the size of a letter (Bulacu and
 // Schomaker, 2007). A component is cut at each low point of its upper contour where the
-// ink below is no thicker than a stroke. Pieces under two strokes across, such as dots, are left out.
+// ink below is at most two strokes thick. Pieces under two strokes across, such as dots, are left out.
 func Graphemes(g *raster.Gray) []raster.Component {
 	runs := g.Runs()
 	if len(runs) == 0 {

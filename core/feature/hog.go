@@ -1,8 +1,6 @@
 package feature
 
 import (
-	"math"
-
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
@@ -51,6 +49,6 @@ func HOGStage() stage.Definition {
 
 func (s *hog) Apply(m stage.Image) (stage.Vector, error) {
 	histograms := HOG(m.Gray, s.Across, s.Down, s.Bins)
-	kernel.Scale(histograms, float32(float64(s.Across*s.Down)/math.Max(1, float64(len(m.Pix)))))
+	kernel.Scale(histograms, float32(s.Across*s.Down)/float32(max(1, len(m.Pix))))
 	return histograms, nil
 }

@@ -74,12 +74,9 @@ func LBPStage() stage.Definition {
 		&lbp{Points: []int{8}, Radii: []float64{1}, Uniform: true})
 }
 
-// mostScales bounds the images of codes that a stage holds at once.
-const mostScales = 6
-
 func (s *lbp) Apply(page stage.Image) (stage.Vector, error) {
 	if len(s.Radii) > mostScales || len(s.Points) != 1 && len(s.Points) != len(s.Radii) {
-		return nil, errors.New("it takes up to 6 radii, with one number of points for each or for all")
+		return nil, errors.New("lbp takes up to 6 radii, with one number of points for each or for all")
 	}
 	scales := make([]Codes, len(s.Radii))
 	for i, radius := range s.Radii {
@@ -90,3 +87,15 @@ func (s *lbp) Apply(page stage.Image) (stage.Vector, error) {
 	}
 	return columnHistograms(scales, false)
 }
+
+type lbpCodes struct {
+	Points int     `param:"points" range:"2,14"`
+	Radius float64 `param:"radius" range:"0.5,64"`
+}
+
+// LBPCodesStage gives local binary patterns as codes, to be counted by blocks.
+func LBPCodesStage() stage.Definition {
+	return stage.Define("lbp-codes", "Codes each pixel by its local binary pattern.", &lbpCodes{Points: 8, Radius: 3})
+}
+
+func (s *lbpCodes) Apply(m stage.Image) (Codes, error) { return LBP(m.Gray, s.Points, s.Radius), nil }

@@ -74,7 +74,7 @@ func OBIFStage() stage.Definition {
 
 func (s *obif) Apply(page stage.Image) (stage.Vector, error) {
 	if len(s.Scales) > mostScales {
-		return nil, errors.New("it takes up to 6 scales")
+		return nil, errors.New("obif takes up to 6 scales")
 	}
 	scales := make([]Codes, len(s.Scales))
 	for i, sigma := range s.Scales {

@@ -24,8 +24,8 @@ func (s *scales) Apply(m stage.Image) (stage.Many[stage.Image], error) {
 	return all, nil
 }
 
-// Grid cuts a rectangle of the given size into blocks, row by row, that differ by at most a pixel.
-func Grid(w, h, across, down int) []image.Rectangle {
+// grid cuts a rectangle of the given size into blocks, row by row, that differ by at most a pixel.
+func grid(w, h, across, down int) []image.Rectangle {
 	blocks := make([]image.Rectangle, across*down)
 	for i := range blocks {
 		x, y := i%across, i/across
@@ -63,9 +63,9 @@ func (s *pyramid) scalesUsed(given int) (int, error) {
 
 func (s *pyramid) blocks(scale, w, h int) []image.Rectangle {
 	top := s.Levels - scale
-	blocks := Grid(w, h, top, top)
+	blocks := grid(w, h, top, top)
 	for level := top - 1; level > 0 && s.Scheme != "pml"; level-- {
-		blocks = append(blocks, Grid(w, h, level, level)...)
+		blocks = append(blocks, grid(w, h, level, level)...)
 	}
 	return blocks
 }
@@ -93,7 +93,7 @@ func CodePyramidStage() stage.Definition {
 func (s *codePyramid) Apply(scales stage.Many[Codes]) (parts stage.Many[stage.Vector], err error) {
 	used, err := (*pyramid)(s).scalesUsed(len(scales))
 	for i, codes := range scales[:used] {
-		histograms, err := codes.Histograms((*pyramid)(s).blocks(i, codes.W, codes.H))
+		histograms, err := codes.histograms((*pyramid)(s).blocks(i, codes.W, codes.H))
 		if err != nil {
 			return nil, err
 		}
@@ -101,15 +101,3 @@ func (s *codePyramid) Apply(scales stage.Many[Codes]) (parts stage.Many[stage.Ve
 	}
 	return parts, err
 }
-
-type lbpCodes struct {
-	Points int     `param:"points" range:"2,14"`
-	Radius float64 `param:"radius" range:"0.5,64"`
-}
-
-// LBPCodesStage gives local binary patterns as codes, to be counted by blocks.
-func LBPCodesStage() stage.Definition {
-	return stage.Define("lbp-codes", "Codes each pixel by its local binary pattern.", &lbpCodes{Points: 8, Radius: 3})
-}
-
-func (s *lbpCodes) Apply(m stage.Image) (Codes, error) { return LBP(m.Gray, s.Points, s.Radius), nil }

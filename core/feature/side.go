@@ -52,11 +52,7 @@ func (s *oneSide) Fit(data *stage.Data) error {
 	}
 	// Regressing on the sides found so far discounts what else varies, such as tilt.
 	const rounds, ridge = 10, 1e-3
-	gram := kernel.TMatMul(changes, changes)
-	for i := range gram.Rows {
-		gram.Row(i)[i] += ridge * float32(changes.Rows)
-	}
-	inverse := kernel.Inverse(gram)
+	inverse := kernel.RidgeInverse(kernel.TMatMul(changes, changes), ridge*float32(changes.Rows))
 	for range rounds {
 		sides := kernel.MatMulT(axis, changes)
 		for i, side := range sides.Data {

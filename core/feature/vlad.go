@@ -39,6 +39,16 @@ func (s *vlad) Fit(data *stage.Data) error {
 	return err
 }
 
+func (s *vlad) Check() error {
+	if s.Centres.Rows != s.Count {
+		return stage.ErrWeights
+	}
+	return nil
+}
+
 func (s *vlad) Apply(d stage.Descriptors) (stage.Vector, error) {
+	if err := stage.CheckLength(d.Cols, s.Centres.Cols); err != nil {
+		return nil, err
+	}
 	return VLAD(d.Matrix, s.Centres).Data, nil
 }

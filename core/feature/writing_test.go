@@ -18,7 +18,7 @@ import (
 func TestColumnsCountPairsButNotBarePaper(t *testing.T) {
 	a := Codes{Count: 2, Blank: 1, Pix: []uint16{0, 0, 1, 1, 1}}
 	b := Codes{Count: 3, Blank: 2, Pix: []uint16{1, 1, 0, 2, 2}}
-	stagetest.Near(t, "columns", Columns(a, b).Data, []float32{0, 2, 0, 1, 0, 0}, 0)
+	stagetest.Near(t, "columns", crossCounts(a, b).Data, []float32{0, 2, 0, 1, 0, 0}, 0)
 }
 
 func TestColumnHistogramsIgnoreMargins(t *testing.T) {
@@ -39,15 +39,10 @@ func TestColumnHistogramsIgnoreMargins(t *testing.T) {
 
 func TestGraphemesAreCutAtThinLowPoints(t *testing.T) {
 	// Three teeth on a base line, and a dot. The second gap is filled too deep to cut.
-	g := raster.NewPaper(100, 50)
-	for _, r := range []image.Rectangle{
+	g := blots(100, 50,
 		image.Rect(10, 37, 73, 40), image.Rect(10, 10, 13, 40), image.Rect(40, 10, 43, 40), image.Rect(70, 10, 73, 40),
 		image.Rect(43, 30, 70, 40), image.Rect(90, 5, 93, 8),
-	} {
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			clear(g.Row(y)[r.Min.X:r.Max.X])
-		}
-	}
+	)
 	var got []image.Rectangle
 	for _, piece := range Graphemes(g) {
 		got = append(got, piece.Bounds)
@@ -149,6 +144,39 @@ func TestBagOfWordsCountsEachCluster(t *testing.T) {
 		slices.Sort(got)
 		kernel.Scale(got, 12)
 		stagetest.Near(t, method, got, []float32{1, 1, 2, 2, 3, 3}, 1e-5)
+	}
+}
+
+func TestVLADSumsTheDifferencesFromEachCentre(t *testing.T) {
+	s, set := &vlad{Count: 2}, stage.Descriptors{Matrix: kernel.Stack([][]float32{{1, 2}, {0, 1}, {9, 12}})}
+	stagetest.Fit(t, s, stage.DataOf([]string{"a"}, []stage.Sample{{Value: set}}, 1))
+	s.Centres = kernel.Stack([][]float32{{0, 0}, {10, 10}})
+	got, _ := s.Apply(set)
+	stagetest.Near(t, "sums", got, []float32{1, 3, -1, 2}, 0)
+}
+
+func TestSurroundingsAreCropsOfTheImage(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		g := raster.NewPaper(rapid.IntRange(1, 30).Draw(r, "w"), rapid.IntRange(1, 40).Draw(r, "h"))
+		for _, at := range rapid.SliceOfN(rapid.IntRange(0, len(g.Pix)-1), 0, 60).Draw(r, "ink") {
+			g.Pix[at] = uint8(at)
+		}
+		margin, rows := rapid.IntRange(1, 5).Draw(r, "margin"), 0
+		for y, around := range surroundings(g, margin) {
+			if want := g.Crop(image.Rect(0, rows, g.W, rows+1).Inset(-margin)).Darkness(); y != rows || !slices.Equal(around.Pix, want.Pix) {
+				r.Fatalf("row %d is %v, want %v", y, around, want)
+			}
+			rows++
+		}
+		if rows != g.H {
+			r.Fatalf("%d rows of %d", rows, g.H)
+		}
+	})
+}
+
+func TestCodesCountTowardsTheLimitsOnMemory(t *testing.T) {
+	if size := stage.Bytes(stage.Parts{LBP(raster.NewPaper(100, 100), 8, 1)}); size < 20_000 {
+		t.Errorf("10,000 codes are taken for %d bytes", size)
 	}
 }
 

@@ -74,7 +74,7 @@ func (s *Step) buildBranches(instruction Instruction, stages []stage.Definition,
 		gives.Depth++
 		if s.Branches != nil && gives != s.Gives {
 			return fmt.Errorf("recipe line %d: branch %s gives %s, but branch %s gives %s",
-				instruction.Line, s.Branches[0].Name, s.Branches[0].Chain.Gives(), fork.Name, chain.Gives())
+				fork.Line, s.Branches[0].Name, s.Branches[0].Chain.Gives(), fork.Name, chain.Gives())
 		}
 		s.Gives, s.Branches = gives, append(s.Branches, Branch{fork.Name, chain})
 	}
@@ -105,7 +105,7 @@ func (c Chain) Recipe() Recipe {
 	for i, step := range c {
 		recipe[i].Stage = step.Name
 		for _, branch := range step.Branches {
-			recipe[i].Branches = append(recipe[i].Branches, Fork{branch.Name, branch.Chain.Recipe()})
+			recipe[i].Branches = append(recipe[i].Branches, Fork{Name: branch.Name, Recipe: branch.Chain.Recipe()})
 		}
 		if step.Stage != nil {
 			for _, p := range Parameters(step.Stage) {

@@ -12,19 +12,20 @@ import (
 //	STAGE=OTHER a=1; NEXT   puts other stages, or none, in its place
 //
 // STAGE means every stage of that name, and BRANCH/STAGE only those in a branch.
-// BRANCH/= drops a branch.
+// BRANCH/= drops a branch. What stays keeps its line numbers, for messages.
 func (r Recipe) With(change string) (Recipe, error) {
 	target, value, ok := strings.Cut(change, "=")
-	if !ok {
+	if !ok || strings.Contains(change, "\n") {
 		return nil, fmt.Errorf("%q is not of the form STAGE.PARAMETER=VALUE", change)
 	}
 	target, parameter, setsParameter := strings.Cut(strings.TrimSpace(target), ".")
-	e := edit{stage: target}
+	parameter, value = strings.ToLower(parameter), strings.TrimSpace(value)
+	e := edit{stage: strings.ToLower(target)}
 	if branch, name, ok := strings.Cut(target, "/"); ok {
-		e.branch, e.stage = branch, name
+		e.branch, e.stage = branch, strings.ToLower(name)
 	}
 	var replacement Recipe
-	if !setsParameter && strings.TrimSpace(value) != "" {
+	if !setsParameter && value != "" {
 		var err error
 		if replacement, err = parseText(strings.ReplaceAll(value, ";", "\n")); err != nil {
 			return nil, fmt.Errorf("%q: %w", change, err)
@@ -32,7 +33,10 @@ func (r Recipe) With(change string) (Recipe, error) {
 	}
 	e.replace = func(step Instruction) Recipe {
 		if !setsParameter {
-			return replacement
+			for _, line := range replacement.lines() {
+				*line = step.Line
+			}
+			return slices.Clone(replacement)
 		}
 		others := slices.DeleteFunc(slices.Clone(step.Settings), func(s Setting) bool { return s.Name == parameter })
 		step.Settings = append(others, Setting{parameter, strings.ReplaceAll(value, `"`, "")})
@@ -42,7 +46,29 @@ func (r Recipe) With(change string) (Recipe, error) {
 	if !e.found {
 		return nil, fmt.Errorf("%q: the recipe has no %q", change, target)
 	}
-	return parseText(changed.String())
+	// Reading it anew joins branches that have become neighbours, and refuses an empty one.
+	reread, err := parseText(changed.String())
+	if err != nil {
+		return nil, fmt.Errorf("%q leaves no recipe that can be read: %w", change, err)
+	}
+	original := changed.lines()
+	for i, line := range reread.lines() {
+		*line = *original[i]
+	}
+	return reread, nil
+}
+
+// lines points to the line number of each stage and branch, in order.
+func (r Recipe) lines() (lines []*int) {
+	for i, step := range r {
+		if step.Stage != "" {
+			lines = append(lines, &r[i].Line)
+		}
+		for j, fork := range step.Branches {
+			lines = append(append(lines, &step.Branches[j].Line), fork.Recipe.lines()...)
+		}
+	}
+	return lines
 }
 
 type edit struct {
@@ -64,10 +90,11 @@ func (e *edit) apply(r Recipe, inside bool) Recipe {
 				e.found = true
 				continue
 			}
-			forks = append(forks, Fork{fork.Name, e.apply(fork.Recipe, inside || fork.Name == e.branch)})
+			forks = append(forks, Fork{fork.Line, fork.Name, e.apply(fork.Recipe, inside || fork.Name == e.branch)})
 		}
-		step.Branches = forks
-		out = append(out, step)
+		if step.Branches = forks; step.Stage != "" || forks != nil {
+			out = append(out, step)
+		}
 	}
 	return out
 }

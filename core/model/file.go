@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,8 +15,8 @@ import (
 	"github.com/ductus-project/ductus/core/stage"
 )
 
-// FormatVersion is the newest version of the model file, which Save writes.
-const FormatVersion = 1
+// formatVersion is the newest version of the model file, which Save writes.
+const formatVersion = 1
 
 // MaxFileBytes is the size of the largest model file.
 const MaxFileBytes = 1 << 30
@@ -43,7 +42,7 @@ const (
 func (m *Model) Save(precision Precision) ([]byte, error) {
 	tensors := map[string]safetensors.TensorView{}
 	for _, w := range m.Chain.Weights() {
-		if slices.ContainsFunc(w.Matrix.Data, func(v float32) bool { return v-v != 0 }) {
+		if !allFinite(w.Matrix.Data) {
 			return nil, fmt.Errorf("the weights %s are not all finite numbers", w.Name)
 		}
 		name, floats := w.Name, w.Matrix
@@ -64,7 +63,7 @@ func (m *Model) Save(precision Precision) ([]byte, error) {
 		return nil, err
 	}
 	file, err := safetensors.Serialize(tensors, map[string]string{
-		formatKey: strconv.Itoa(FormatVersion), nameKey: m.Name, recipeKey: m.Chain.Recipe().String(), labelsKey: string(labels),
+		formatKey: strconv.Itoa(formatVersion), nameKey: m.Name, recipeKey: m.Chain.Recipe().String(), labelsKey: string(labels),
 	})
 	if len(file) > MaxFileBytes {
 		return nil, fmt.Errorf("the model has %d MB, and the limit is %d", len(file)>>20, MaxFileBytes>>20)
@@ -118,8 +117,8 @@ func open(file []byte) (tensors safetensors.SafeTensors, about map[string]string
 	switch version, err := strconv.Atoi(about[formatKey]); {
 	case err != nil || version < 1:
 		return tensors, nil, errors.New("a safetensors file, but not a Ductus model")
-	case version > FormatVersion:
-		return tensors, nil, fmt.Errorf("the model has format %d, and this Ductus reads up to %d: use a newer release", version, FormatVersion)
+	case version > formatVersion:
+		return tensors, nil, fmt.Errorf("the model has format %d, and this Ductus reads up to %d: use a newer release", version, formatVersion)
 	}
 	tensors, err = safetensors.Deserialize(file)
 	return tensors, about, err

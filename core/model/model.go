@@ -1,10 +1,11 @@
 // Package model reads recipes, checks them against the stages on offer, runs
-// them, and stores them with their fitted weights. It imports stage and what is
-// below it, and knows no stage by name. Fitting is in package train.
+// them, and stores them with their fitted weights. It imports plaintext, stage and
+// what is below them, and knows no stage by name. Fitting is in package train.
 package model
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -28,6 +29,10 @@ func New(name string, recipe Recipe, stages []stage.Definition) (*Model, error) 
 	chain, err := build(recipe, stages, "", stage.Image{}.Type())
 	if err != nil {
 		return nil, err
+	}
+	// Or it would train, and be saved as a file that cannot be loaded.
+	if len(chain.Recipe().String()) > MaxRecipeBytes {
+		return nil, fmt.Errorf("with every parameter spelt out, a recipe may have at most %d bytes", MaxRecipeBytes)
 	}
 	return &Model{Name: name, Chain: chain}, nil
 }
@@ -63,6 +68,9 @@ func (m *Model) Predict(page *raster.Gray, top int) (Prediction, error) {
 	scores := value.(stage.Scores)
 	if len(scores) != len(m.Labels) {
 		return Prediction{}, fmt.Errorf("the model is damaged: it has %d labels but gives %d scores", len(m.Labels), len(scores))
+	}
+	if !allFinite(scores) {
+		return Prediction{}, errors.New("the model is damaged: its scores are not finite numbers")
 	}
 	ranked := make([]Scored, len(scores))
 	for i, score := range scores {

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,6 +20,7 @@ type pixels struct {
 	Gain  float64 `param:"gain" range:"0,10"`
 	Sizes []int   `param:"sizes" range:"1,9"`
 	Note  string  `param:"note"`
+	Kind  string  `param:"kind" oneof:"coarse,fine"`
 }
 
 func (s *pixels) Apply(page stage.Image) (v stage.Vector, _ error) {
@@ -54,7 +56,7 @@ func (s *linear) Apply(v stage.Vector) (stage.Scores, error) {
 }
 
 var stages = []stage.Definition{
-	stage.Define("pixels", "", &pixels{Gain: 1, Sizes: []int{1}}), stage.Define("rows", "", &rows{}),
+	stage.Define("pixels", "", &pixels{Gain: 1, Sizes: []int{1}, Kind: "fine"}), stage.Define("rows", "", &rows{}),
 	stage.Define("join", "", &join{}), stage.Define("linear", "", &linear{}),
 }
 
@@ -82,6 +84,8 @@ func TestRecipesRunAsWritten(t *testing.T) {
 		{forked, nil, stage.Vector{2, 4, 6, 8, 1, 2, 3, 4}},
 		{forked, []string{"pixels.gain=3"}, stage.Vector{3, 6, 9, 12, 3, 6, 9, 12}},
 		{forked, []string{"b/pixels=rows; pixels gain=0; join"}, stage.Vector{2, 4, 6, 8, 0, 0, 0, 0}},
+		{forked, []string{"Pixels.Gain = 3", "a/PIXELS.sizes=1, 2"}, stage.Vector{3, 6, 9, 12, 3, 6, 9, 12}},
+		{"Branch a {\npixels kind=FINE\n}\njoin", nil, stage.Vector{1, 2, 3, 4}},
 		{forked, []string{"a/="}, stage.Vector{1, 2, 3, 4}},
 		{"\ufeff# comment\r\n\r\nPixels\tGain = 2 sizes=1, 2 note=\"a # b\" # more\r\n", nil, stage.Vector{2, 4, 6, 8}},
 	} {
@@ -91,6 +95,25 @@ func TestRecipesRunAsWritten(t *testing.T) {
 		}
 		if got, err := m.Run(page); err != nil || !slices.Equal(got.(stage.Vector), c.want) {
 			t.Errorf("%q with %q gives %v, %v; want %v", c.text, c.changes, got, err, c.want)
+		}
+	}
+}
+
+// manyBranches is within the limit as it is written, but not as a model file would hold it.
+func manyBranches() (text string) {
+	for i := range 2000 {
+		text += fmt.Sprintf("branch b%d {\npixels\n}\n", i)
+	}
+	return text
+}
+
+func TestAChangedRecipeKeepsItsLineNumbers(t *testing.T) {
+	const text = "# comment\n\nrows\nbranch a {\npixels\n}\n\nbranch b {\npixels\n}\nunheard\n"
+	for change, want := range map[string]string{
+		"rows=": "line 11: unheard", "a/=": "line 11: unheard", "b/pixels.gain=99": "line 9: pixels", "rows=rows; other": "line 3: other",
+	} {
+		if _, err := build(text, change); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: error %v, want %q", change, err, want)
 		}
 	}
 }
@@ -108,7 +131,8 @@ func TestRecipesThatDoNotFitAreRefused(t *testing.T) {
 		"pixels gain=1 gain=2": "set twice",
 		"pixels note=\"a":      "not closed",
 		"branch a {\npixels":   "no closing",
-		"branch a {\nrows\n}\n" + "branch b {\npixels\n}": "branch a gives many image, but branch b gives vector",
+		"branch a {\nrows\n}\n" + "branch b {\npixels\n}": "line 4: branch a gives many image, but branch b gives vector",
+		manyBranches(): "spelt out",
 	} {
 		if _, err := build(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", text, err, want)
@@ -143,7 +167,7 @@ func TestSavedModelsComeBack(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := loaded.Chain[1].Stage.(*linear)
-		if loaded.Chain.Recipe().String() != "pixels gain=1 sizes=1 note=\"two words\"\nlinear\n" || !slices.Equal(loaded.Labels, m.Labels) ||
+		if loaded.Chain.Recipe().String() != "pixels gain=1 sizes=1 note=\"two words\" kind=fine\nlinear\n" || !slices.Equal(loaded.Labels, m.Labels) ||
 			len(s.Spare) != 2 || s.Spare[0].Data[0] != math.Pi || loaded.Quantized != (precision == model.Int8) {
 			t.Errorf("loaded %+v with %v", loaded, s.Spare)
 		}
@@ -162,6 +186,14 @@ func TestWeightsOfTheWrongSizeGiveAnError(t *testing.T) {
 	m, _ := fitted(t)
 	if _, err := m.Predict(page, 1); err == nil {
 		t.Error("4 pixels passed through 40 rows of weights")
+	}
+}
+
+func TestScoresThatOverflowGiveAnError(t *testing.T) {
+	m, s := fitted(t)
+	s.Weights = kernel.Matrix{Rows: 4, Cols: 2, Data: slices.Repeat([]float32{math.MaxFloat32}, 8)}
+	if got, err := m.Predict(page, 1); err == nil {
+		t.Errorf("got %v", got)
 	}
 }
 

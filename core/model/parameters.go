@@ -45,13 +45,15 @@ func (p Parameter) set(text string) error {
 		}
 		p.field.Set(reflect.MakeSlice(p.field.Type(), len(items), len(items)))
 		for i, item := range items {
-			if err := (Parameter{p.Name, p.Allowed, p.field.Index(i)}).set(item); err != nil {
+			if err := (Parameter{p.Name, p.Allowed, p.field.Index(i)}).set(strings.TrimSpace(item)); err != nil {
 				return err
 			}
 		}
 	case reflect.String:
-		if p.Allowed != "" && !slices.Contains(strings.Split(p.Allowed, ","), text) {
-			return fmt.Errorf("is %q, but must be one of %s", text, p.Allowed)
+		if p.Allowed != "" {
+			if text = strings.ToLower(text); !slices.Contains(strings.Split(p.Allowed, ","), text) {
+				return fmt.Errorf("is %q, but must be one of %s", text, p.Allowed)
+			}
 		}
 		p.field.SetString(text)
 	case reflect.Bool:

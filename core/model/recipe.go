@@ -21,7 +21,7 @@ type Recipe []Instruction
 
 // Instruction is a stage with its settings, or a run of branches that share one input.
 type Instruction struct {
-	Line     int
+	Line     int // of a stage
 	Stage    string
 	Settings []Setting
 	Branches []Fork
@@ -32,6 +32,7 @@ type Setting struct{ Name, Value string }
 
 // Fork is one named branch of a recipe.
 type Fork struct {
+	Line   int
 	Name   string
 	Recipe Recipe
 }
@@ -78,7 +79,7 @@ func (p *parser) chain(depth int) (Recipe, error) {
 				return nil, errors.New(`"}" stands alone on its line, after a branch of at least one stage`)
 			}
 			return recipe, nil
-		case words[0] == "branch":
+		case strings.EqualFold(words[0], "branch"):
 			recipe, err = p.branch(recipe, words[1:], depth)
 		default:
 			step := Instruction{Line: p.read, Stage: strings.ToLower(words[0])}
@@ -106,14 +107,15 @@ func (p *parser) branch(recipe Recipe, words []string, depth int) (Recipe, error
 		return nil, fmt.Errorf("branches nest at most %d deep", maxNesting)
 	}
 	if len(recipe) == 0 || recipe[len(recipe)-1].Branches == nil {
-		recipe = append(recipe, Instruction{Line: p.read})
+		recipe = append(recipe, Instruction{})
 	}
 	run := &recipe[len(recipe)-1]
 	if slices.ContainsFunc(run.Branches, func(f Fork) bool { return f.Name == words[0] }) {
 		return nil, fmt.Errorf("two branches are called %q", words[0])
 	}
+	line := p.read
 	inner, err := p.chain(depth + 1)
-	run.Branches = append(run.Branches, Fork{words[0], inner})
+	run.Branches = append(run.Branches, Fork{line, words[0], inner})
 	return recipe, err
 }
 

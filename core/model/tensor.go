@@ -25,6 +25,16 @@ func floatTensor(m kernel.Matrix) (safetensors.TensorView, error) {
 	return safetensors.NewTensorView(safetensors.F32, shapeOf(m), data)
 }
 
+// allFinite relies on NaN and the infinities being the only numbers that do not cancel themselves.
+func allFinite(values []float32) bool {
+	for _, v := range values {
+		if v-v != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func shapeOf(m kernel.Matrix) []uint64 { return []uint64{uint64(m.Rows), uint64(m.Cols)} }
 
 // quantize returns m as int8 with one scale for each row, or for each column,
@@ -45,7 +55,8 @@ func quantize(m kernel.Matrix) (levels []byte, scales kernel.Matrix) {
 	}
 	levels = make([]byte, len(m.Data))
 	for i, v := range m.Data {
-		if step := scales.Data[i/m.Cols%scales.Rows+i%m.Cols%scales.Cols]; step > 0 {
+		row, column := i/m.Cols, i%m.Cols // the scales have one row or one column
+		if step := scales.Data[row%scales.Rows+column%scales.Cols]; step > 0 {
 			levels[i] = byte(int8(math.Round(float64(v / step))))
 		}
 	}
@@ -67,9 +78,9 @@ func readMatrix(file safetensors.SafeTensors, name string) (kernel.Matrix, error
 	case tensor.DType() == safetensors.F32:
 		for i := range m.Data {
 			m.Data[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-			if m.Data[i]-m.Data[i] != 0 {
-				return m, errors.New("it holds a value that is not a finite number")
-			}
+		}
+		if !allFinite(m.Data) {
+			return m, errors.New("it holds a value that is not a finite number")
 		}
 		return m, nil
 	case tensor.DType() == safetensors.I8 && scales.DType() == safetensors.F32:

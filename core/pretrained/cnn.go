@@ -1,6 +1,6 @@
 // Package pretrained describes images by the layers of nets that were trained on
 // ImageNet, and converts such nets from PyTorch's layout. The architectures are
-// the texts in its nets folder. It imports nn, stage and what is below them.
+// the texts in its nets folder. It imports model, nn, stage and what is below them.
 package pretrained
 
 import (

@@ -109,7 +109,7 @@ func newTrial(data *stage.Data) (trial, error) {
 	var means [][]float32
 	var tried, classes []int
 	for _, members := range slices.DeleteFunc(byClass, func(m []int) bool { return len(m) == 0 }) {
-		half := (len(members) + 1) / 2
+		half := (len(members) + 1) / 2 // moved on to the end of its page
 		if page := pages[members[half-1]]; page != pages[members[len(members)-1]] {
 			for pages[members[half]] == page {
 				half++

@@ -3,7 +3,8 @@ package reduce
 import (
 	"cmp"
 	"errors"
-	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/stage"
@@ -110,41 +111,16 @@ func (s *local) Apply(v stage.Vector) (stage.Vector, error) {
 
 // blend returns the weights, adding up to 1, by which the neighbours come closest to v. It changes neighbours.
 func blend(v []float32, neighbours kernel.Matrix, ridge float64) []float64 {
-	k := neighbours.Rows
-	for i := range k {
+	for i := range neighbours.Rows {
 		kernel.AddScaled(neighbours.Row(i), v, -1)
 	}
-	products := kernel.MatMulT(neighbours, neighbours)
-	ridge *= cmp.Or(float64(kernel.Dot(neighbours.Data, neighbours.Data)), 1)
-
-	// Solves (products + ridge)·weights = 1 by Cholesky's factor. The browser runs this, and links no gonum.
-	factor, weights := make([][]float64, k), make([]float64, k)
-	for i := range k {
-		factor[i], weights[i] = make([]float64, i+1), 1
-		for j := range i + 1 {
-			rest := float64(products.Row(i)[j])
-			for m, f := range factor[j][:j] {
-				rest -= f * factor[i][m]
-			}
-			if j == i {
-				factor[i][i] = math.Sqrt(max(rest, 0) + ridge)
-			} else {
-				factor[i][j] = rest / factor[j][j]
-				weights[i] -= factor[i][j] * weights[j]
-			}
-		}
-		weights[i] /= factor[i][i]
-	}
-	var total float64
-	for i := k - 1; i >= 0; i-- {
-		weights[i] /= factor[i][i]
-		total += weights[i]
-		for j, f := range factor[i][:i] {
-			weights[j] -= f * weights[i]
-		}
-	}
+	trace := cmp.Or(kernel.Dot(neighbours.Data, neighbours.Data), 1)
+	inverse, weights := kernel.RidgeInverse(kernel.Gram(neighbours), float32(ridge)*trace), make([]float64, neighbours.Rows)
 	for i := range weights {
-		weights[i] /= total
+		for _, x := range inverse.Row(i) {
+			weights[i] += float64(x)
+		}
 	}
+	floats.Scale(1/floats.Sum(weights), weights)
 	return weights
 }

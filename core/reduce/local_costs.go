@@ -97,7 +97,7 @@ func hessianCost(l landmarks, neighbours [][]int, dimensions, jobs int) (cost, e
 // neighbourhood's tangent coordinates, less the constant and linear ones.
 func hessianEstimators(points kernel.Matrix, dimensions int) ([][]float64, error) {
 	points.Centre()
-	_, tangents, err := eigen(kernel.MatMulT(points, points))
+	_, tangents, err := eigen(kernel.Gram(points))
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func TestDegenerateSetsAreRefusedOrGiveNumbers(t *testing.T) {
 		rows := kernel.Matrix{Rows: n, Cols: 3, Data: rapid.SliceOfN(small, 3*n, 3*n).Draw(r, "rows")}
 		classes := rapid.SliceOfN(small, n, n).Draw(r, "classes")
 		for _, d := range []stage.Definition{
-			StandardiseStage(), KPCAStage(), IsomapStage(), LLEStage(), HessianLLEStage(), LaplacianStage(), ICAStage(),
+			PCAStage(), StandardiseStage(), KPCAStage(), IsomapStage(), LLEStage(), HessianLLEStage(), LaplacianStage(), ICAStage(),
 		} {
 			s := d.New().(reducer)
 			if s.Fit(stagetest.Vectors(rows, classes)) != nil {

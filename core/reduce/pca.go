@@ -1,5 +1,5 @@
 // Package reduce finds fewer numbers that say the same: principal and independent
-// components, manifolds, clusters and selections. It imports stage and what is below it.
+// components, manifolds, clusters and selections. It imports parallel, stage and what is below them.
 package reduce
 
 import (
@@ -55,7 +55,7 @@ func SingularAxes(x kernel.Matrix, k int) (energies []float32, axes kernel.Matri
 	if x.Cols <= x.Rows {
 		energies, axes, err = eigen(kernel.TMatMul(x, x))
 	} else {
-		energies, axes, err = eigen(kernel.MatMulT(x, x))
+		energies, axes, err = eigen(kernel.Gram(x))
 	}
 	if err != nil {
 		return nil, axes, err
@@ -139,7 +139,17 @@ func (s *pca) fit(x kernel.Matrix, rng *rand.Rand) error {
 	return err
 }
 
+func (s *pca) Check() error {
+	if s.Weights.Cols == 0 || len(s.Offset.Data) != s.Weights.Cols {
+		return stage.ErrWeights
+	}
+	return nil
+}
+
 func (s *pca) Apply(v stage.Vector) (stage.Vector, error) {
+	if err := stage.CheckLength(len(v), s.Weights.Rows); err != nil {
+		return nil, err
+	}
 	return Projection{s.Weights, s.Offset}.Apply(kernel.RowMatrix(v)).Data, nil
 }
 
@@ -160,7 +170,12 @@ func (s *localPCA) Fit(data *stage.Data) error {
 	return (*pca)(s).fit(x, data.Rand)
 }
 
+func (s *localPCA) Check() error { return (*pca)(s).Check() }
+
 func (s *localPCA) Apply(d stage.Descriptors) (stage.Descriptors, error) {
+	if err := stage.CheckLength(d.Cols, s.Weights.Rows); err != nil {
+		return d, err
+	}
 	d.Matrix = Projection{s.Weights, s.Offset}.Apply(d.Matrix)
 	return d, nil
 }

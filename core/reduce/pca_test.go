@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/ductus-project/ductus/core/kernel"
+	"github.com/ductus-project/ductus/core/stage"
+	"github.com/ductus-project/ductus/core/stage/stagetest"
 )
 
 // The three shapes take the three paths: by columns, by rows, and randomized.
@@ -55,5 +57,13 @@ func TestKMeansFindsSeparateClusters(t *testing.T) {
 		if at := centres.Row(nearest)[i%k]; math.Abs(float64(at)-100) > 0.5 {
 			t.Fatalf("point %d belongs to the centre %v", i, centres.Row(nearest))
 		}
+	}
+}
+
+func TestPCAStageChecksItsWeightsAndItsInput(t *testing.T) {
+	s := &pca{Dimensions: 2}
+	stagetest.Fit(t, s, stagetest.Vectors(manifolds["train"], nil))
+	if v, err := s.Apply(stage.Vector{1}); err == nil {
+		t.Errorf("a shorter vector gives %v", v)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/parallel"
+	"github.com/ductus-project/ductus/core/stage"
 )
 
 // Sparse holds rows without their zeros. Histograms of many codes are mostly zeros.
@@ -101,7 +102,7 @@ func inBands(rows, jobs int, work func(lo, hi int)) {
 // without ever holding the rows dense.
 func (x *Sparse) Axes(k, jobs int, rng *rand.Rand) (kernel.Matrix, error) {
 	if len(x.rows) == 0 {
-		return kernel.Matrix{}, errors.New("there is nothing to train on")
+		return kernel.Matrix{}, stage.ErrNoSamples
 	}
 	const spare, powerRounds = 16, 2
 	mixtures := kernel.NewMatrix(min(k+spare, x.Cols, len(x.rows)), len(x.rows))

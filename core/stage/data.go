@@ -57,8 +57,6 @@ func DataOf(labels []string, samples []Sample, seed uint64) *Data {
 	}
 }
 
-var errNoSamples = errors.New("there is nothing to train on")
-
 // Vectors gathers samples that are vectors, one a row, with their classes.
 func (d *Data) Vectors() (vectors kernel.Matrix, classes []int, err error) {
 	var rows []Vector
@@ -71,7 +69,7 @@ func (d *Data) Vectors() (vectors kernel.Matrix, classes []int, err error) {
 		return nil
 	})
 	if err == nil && len(rows) == 0 {
-		err = errNoSamples
+		err = ErrNoSamples
 	}
 	return kernel.Stack(rows), classes, err
 }
@@ -94,7 +92,7 @@ func (d *Data) SampleRows(limit int) (kernel.Matrix, error) {
 		return nil
 	})
 	if err == nil && drawn.Rows == 0 {
-		err = errNoSamples
+		err = ErrNoSamples
 	}
 	return drawn, err
 }

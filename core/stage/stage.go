@@ -1,13 +1,9 @@
 package stage
 
 import (
-	"errors"
 	"math/rand/v2"
 	"reflect"
 )
-
-// ErrNoWriting is what a stage returns when it finds nothing to work on.
-var ErrNoWriting = errors.New("no writing was found on the page")
 
 // Definition is a stage as a recipe knows it. Two definitions may share a name
 // if they take different kinds of value.
@@ -73,3 +69,12 @@ type Augmenter interface {
 // before Apply. Check is called after fitting and after loading, and must not
 // trust the weights: they may come from a damaged file.
 type Checker interface{ Check() error }
+
+// Borrower is a stage whose weights were fitted elsewhere, on other data than its recipe's.
+type Borrower interface {
+	// Wants says what model it needs them from.
+	Wants() string
+	// Borrow takes the weights of another model's stage, if they suit it, and notes
+	// their source in a parameter, so that the recipe tells one set of weights from another.
+	Borrow(lender any, source string) (bool, error)
+}

@@ -1,10 +1,12 @@
 package train
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/ductus-project/ductus/core/model"
@@ -28,6 +30,7 @@ type flow struct {
 	key string
 }
 
+// keep is the forget of a flow that has nothing to free.
 func keep(int) {}
 
 func hashOf(text string) uint64 {
@@ -88,7 +91,8 @@ func (r *run) augment(step *model.Step, augmenter stage.Augmenter, in flow) (flo
 	out.at = func(i int) (stage.Value, error) {
 		value, err := in.at(i / each)
 		if it := out.items[i]; err == nil && it.copy > 0 {
-			rng := rand.New(rand.NewPCG(r.Seed+uint64(it.copy), hashOf(r.pages[it.page].Key)))
+			identity := cmp.Or(r.pages[it.page].Key, strconv.Itoa(it.page))
+			rng := rand.New(rand.NewPCG(r.Seed+uint64(it.copy), hashOf(identity)))
 			value = augmenter.Alter(value.(stage.Image), it.copy, rng)
 		}
 		return value, err
@@ -138,7 +142,7 @@ func (r *run) remembered(in flow) flow {
 			return nil, err
 		}
 		in.forget(i)
-		if k := (&result{value, err, bytesOf(value)}); r.held.Load()+k.bytes <= memoryBudget && kept[i].CompareAndSwap(nil, k) {
+		if k := (&result{value, err, int64(stage.Bytes(value))}); r.held.Load()+k.bytes <= memoryBudget && kept[i].CompareAndSwap(nil, k) {
 			r.held.Add(k.bytes)
 		}
 		return value, err
@@ -149,22 +153,4 @@ func (r *run) remembered(in flow) flow {
 		}
 	}
 	return out
-}
-
-func bytesOf(value stage.Value) (bytes int64) {
-	for _, leaf := range stage.Leaves(value) {
-		switch v := leaf.(type) {
-		case stage.Image:
-			bytes += int64(len(v.Pix))
-		case stage.Descriptors:
-			bytes += int64(4*len(v.Data) + 8*len(v.At))
-		case stage.Sequence:
-			bytes += int64(4 * len(v.Data))
-		case stage.Vector:
-			bytes += int64(4 * len(v))
-		case stage.Scores:
-			bytes += int64(4 * len(v))
-		}
-	}
-	return bytes
 }

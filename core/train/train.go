@@ -24,7 +24,7 @@ type Page struct {
 	Label string
 	Key   string // changes when the pixels do; empty keeps the page out of the cache
 	Load  func() (*raster.Gray, error)
-	Truth func(column string) ([]byte, error)
+	Truth func(column string) ([]byte, error) // may be nil
 }
 
 // Cache keeps values between runs. It is called from many goroutines.
@@ -61,6 +61,9 @@ type run struct {
 func Fit(m *model.Model, pages []Page, options Options) error {
 	if len(pages) == 0 {
 		return errors.New("there are no pages to train on")
+	}
+	if err := checkCombiners(m.Chain); err != nil {
+		return err
 	}
 	r := &run{Options: options, pages: pages, fitting: true}
 	for _, page := range pages {
@@ -134,7 +137,12 @@ func (r *run) data(step *model.Step, in flow) *stage.Data {
 	if r.Checkpoints != nil {
 		data.Checkpoint, data.Save = r.Checkpoints(step.ID)
 	}
-	data.Truth = func(page int, column string) ([]byte, error) { return r.pages[page].Truth(column) }
+	data.Truth = func(page int, column string) ([]byte, error) {
+		if r.pages[page].Truth == nil {
+			return nil, errors.New("the page has no truth file")
+		}
+		return r.pages[page].Truth(column)
+	}
 	data.Item = func(i int) ([]stage.Sample, error) { return r.samples(step, in, i) }
 	data.Each = func(visit func(stage.Sample) error) error {
 		done := 0
@@ -144,7 +152,7 @@ func (r *run) data(step *model.Step, in flow) *stage.Data {
 			}
 			for _, sample := range samples {
 				if err := visit(sample); err != nil {
-					return err
+					return fmt.Errorf("%s: %w", r.pages[sample.Page].Name, err)
 				}
 			}
 			done++

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -62,19 +63,32 @@ func (*brighten) Alter(page stage.Image, _ int, _ *rand.Rand) stage.Image {
 	return page.With(&raster.Gray{W: 1, H: 1, Pix: []uint8{page.Pix[0] + 100}})
 }
 
+// scramble adds copies of a random level.
+type scramble struct{ brighten }
+
+func (*scramble) Alter(page stage.Image, _ int, rng *rand.Rand) stage.Image {
+	return page.With(&raster.Gray{W: 1, H: 1, Pix: []uint8{uint8(1 + rng.IntN(255))}})
+}
+
 func fit(t *testing.T, text string, pages []train.Page, options train.Options) *model.Model {
+	t.Helper()
+	m := unfitted(t, text)
+	if err := train.Fit(m, pages, options); err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func unfitted(t *testing.T, text string) *model.Model {
 	t.Helper()
 	recipe, err := model.ParseRecipe([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
 	m, err := model.New("test", recipe, []stage.Definition{
-		stage.Define("level", "", &level{}), stage.Define("recall", "", &recall{}),
-		stage.Define("referee", "", &referee{}), stage.Define("brighten", "", &brighten{}),
+		stage.Define("level", "", &level{}), stage.Define("recall", "", &recall{}), stage.Define("referee", "", &referee{}),
+		stage.Define("brighten", "", &brighten{}), stage.Define("scramble", "", &scramble{}),
 	})
-	if err == nil {
-		err = train.Fit(m, pages, options)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,6 +125,21 @@ func TestACombinerLearnsOutOfFold(t *testing.T) {
 		if err != nil || scores.(stage.Scores)[0] != 1 {
 			t.Errorf("the final branch was not fitted on all pages: %v, %v", scores, err)
 		}
+	}
+}
+
+func TestACombinerAwayFromItsBranchesIsRefused(t *testing.T) {
+	m := unfitted(t, "branch a {\nlevel\n}\nrecall\nreferee")
+	if err := train.Fit(m, pagesOf(1, 2, 3), train.Options{}); err == nil || !strings.Contains(err.Error(), "3.referee must stand right after") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPagesWithoutKeysAreAlteredEachInItsOwnWay(t *testing.T) {
+	pages := pagesOf(1, 2)
+	pages[0].Key, pages[1].Key = "", ""
+	if seen := fit(t, "scramble\nlevel\nrecall", pages, train.Options{}).Chain[2].Stage.(*recall).seen; seen[1] == seen[3] {
+		t.Errorf("fitted on %v", seen)
 	}
 }
 

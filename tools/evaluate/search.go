@@ -148,7 +148,7 @@ func (s *System) searchEachOther(t Test, r *Result) error {
 	if g.index != nil {
 		scores = g.index.Mutual()
 	} else {
-		scores = kernel.MatMulT(g.vectors, g.vectors)
+		scores = kernel.Gram(g.vectors)
 	}
 	row := 0
 	for i, page := range pages {

@@ -53,12 +53,9 @@ func ErrorCurve(genuine, impostor []float64) []Errors {
 	return slices.Compact(append(curve, Errors{FalseReject: 1}))
 }
 
-// EqualErrorRate is where the curve's two rates cross, or 0 for no curve.
-func EqualErrorRate(curve []Errors) float64 {
+// equalErrorRate is where the curve's two rates cross.
+func equalErrorRate(curve []Errors) float64 {
 	i := slices.IndexFunc(curve, func(e Errors) bool { return e.FalseReject >= e.FalseAccept })
-	if i < 1 {
-		return 0
-	}
 	a, b := curve[i-1], curve[i]
 	before, after := a.FalseAccept-a.FalseReject, b.FalseReject-b.FalseAccept
 	return a.FalseReject + (b.FalseReject-a.FalseReject)*before/(before+after)

@@ -60,13 +60,16 @@ func TestRefusalsAndTiesEarnNothing(t *testing.T) {
 	s := Summarise(answers)
 	near(t, "top 1", s.Top1.Percent, 25)
 	near(t, "top 5", s.Top5.Percent, 75)
-	near(t, "equal error rate", s.EER, 50)
+	near(t, "equal error rate", *s.EER, 50)
+	if s := Summarise(answered("aa", "bb")); s.EER != nil {
+		t.Errorf("a system that knows none of the labels has an equal error rate of %v", *s.EER)
+	}
 }
 
 func TestEqualErrorRate(t *testing.T) {
-	near(t, "apart", EqualErrorRate(ErrorCurve([]float64{3, 4}, []float64{1, 2})), 0)
-	near(t, "reversed", EqualErrorRate(ErrorCurve([]float64{1, 2}, []float64{3, 4})), 1)
-	near(t, "one of four", EqualErrorRate(ErrorCurve([]float64{2.5, 5, 6, 7}, []float64{0, 1, 2, 3})), 0.25)
+	near(t, "apart", equalErrorRate(ErrorCurve([]float64{3, 4}, []float64{1, 2})), 0)
+	near(t, "reversed", equalErrorRate(ErrorCurve([]float64{1, 2}, []float64{3, 4})), 1)
+	near(t, "one of four", equalErrorRate(ErrorCurve([]float64{2.5, 5, 6, 7}, []float64{0, 1, 2, 3})), 0.25)
 }
 
 func TestAreaUnderErrorCurveIsTheShareOfPairsOutOfOrder(t *testing.T) {

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 )
@@ -12,9 +13,10 @@ type Summary struct {
 	Top5  Rate    `json:"top5"`
 	Top10 Rate    `json:"top10"`
 	MAP   float64 `json:"map"`
-	// EER is the equal error rate of accepting a label by its score alone.
-	EER     float64 `json:"eer"`
-	Classes []Class `json:"classes"`
+	// EER is the equal error rate of accepting a label by its score alone. There is
+	// none where every label that was weighed was right, or every one wrong.
+	EER     *float64 `json:"eer"`
+	Classes []Class  `json:"classes"`
 	// Confusions counts the mistakes, commonest first. With the classes' own
 	// counts it is the whole confusion matrix.
 	Confusions []Confusion `json:"confusions"`
@@ -43,15 +45,26 @@ func Summarise(answers []Answer) Summary {
 	for _, a := range answers {
 		precision += a.Precision
 	}
-	return Summary{
+	s := Summary{
 		Top1:       Top(answers, 1),
 		Top5:       Top(answers, 5),
 		Top10:      Top(answers, 10),
 		MAP:        100 * share(precision, float64(len(answers))),
-		EER:        100 * EqualErrorRate(ErrorCurve(Claims(answers))),
 		Classes:    classes(answers),
 		Confusions: confusions(answers),
 	}
+	if curve := ErrorCurve(Claims(answers)); curve != nil {
+		s.EER = new(100 * equalErrorRate(curve))
+	}
+	return s
+}
+
+// EERText writes the equal error rate for a table.
+func (s Summary) EERText() string {
+	if s.EER == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.1f", *s.EER)
 }
 
 // Top is the rate of answers with the right label among their first k.

@@ -16,8 +16,8 @@ func Text(w io.Writer, o evaluate.Outcome) error {
 	fmt.Fprintf(&b, "%s. %s\n", quote.Terminal(o.Name), quote.Terminal(o.Protocol))
 	b.WriteString("  SYSTEM\tTOP-1 (95% INTERVAL)\tTOP-5\tTOP-10\tMAP\tEER\tREFUSED\tMS A PAGE\n")
 	for _, r := range o.Results {
-		fmt.Fprintf(&b, "  %s\t%v\t%v\t%v\t%.1f\t%.1f\t%d\t%.0f\n",
-			quote.Terminal(r.System), r.Top1, r.Top5, r.Top10, r.MAP, r.EER, len(r.Refused), 1000*r.Cost.PageSeconds)
+		fmt.Fprintf(&b, "  %s\t%v\t%v\t%v\t%.1f\t%s\t%d\t%.0f\n",
+			quote.Terminal(r.System), r.Top1, r.Top5, r.Top10, r.MAP, r.EERText(), len(r.Refused), 1000*r.Cost.PageSeconds)
 	}
 	if a := o.ANOVA; a != nil {
 		fmt.Fprintf(&b, "  ANOVA over classes: F(%d, %d) = %.2f, p = %.3g\n", a.Between, a.Within, a.F, a.P)

@@ -1,14 +1,34 @@
 package feature
 
 import (
-	"cmp"
 	"errors"
 	"image"
-	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/stage"
 )
+
+// mostBlockBins bounds the histograms of one image, all blocks together.
+const mostBlockBins = 1 << 22
+
+// histograms gives the share of each code in each of the blocks, which lie within c.
+func (c Codes) histograms(blocks []image.Rectangle) (stage.Many[stage.Vector], error) {
+	if len(blocks) > mostBlockBins/c.Count {
+		return nil, errors.New("there are too many blocks for so many codes")
+	}
+	histograms := make(stage.Many[stage.Vector], len(blocks))
+	for i, block := range blocks {
+		counts := make(stage.Vector, c.Count)
+		for y := block.Min.Y; y < block.Max.Y; y++ {
+			for _, code := range c.Row(y)[block.Min.X:block.Max.X] {
+				counts[code]++
+			}
+		}
+		kernel.Scale(counts, 1/float32(max(1, block.Dx()*block.Dy())))
+		histograms[i] = counts
+	}
+	return histograms, nil
+}
 
 type blockHistograms struct {
 	Size int `param:"size" range:"2,1024"`
@@ -39,38 +59,5 @@ func (s *blockHistograms) Apply(codes Codes) (stage.Many[stage.Vector], error) {
 			blocks = append(blocks, image.Rect(x, y, x+s.Size, y+s.Size))
 		}
 	}
-	return codes.Histograms(blocks)
-}
-
-// TiedRanks replaces each value by its rank from 1, where equal values share the mean of theirs.
-func TiedRanks(v []float32) []float32 {
-	order := make([]int32, len(v))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(v[a], v[b]) })
-	ranks := make([]float32, len(v))
-	for first, end := 0, 1; first < len(order); first, end = end, end+1 {
-		for end < len(order) && v[order[end]] == v[order[first]] {
-			end++
-		}
-		for _, i := range order[first:end] {
-			ranks[i] = float32(first+1+end) / 2
-		}
-	}
-	return ranks
-}
-
-type tiedRank struct{}
-
-// TiedRankStage keeps a few common codes from swamping a histogram (Korichi).
-func TiedRankStage() stage.Definition {
-	return stage.Define("tied-rank", "Replaces values by the roots of their ranks, and scales to unit length.", &tiedRank{})
-}
-
-func (*tiedRank) Apply(v stage.Vector) (stage.Vector, error) {
-	ranks := TiedRanks(v)
-	kernel.SignedRoot(ranks)
-	kernel.Normalise(ranks)
-	return ranks, nil
+	return codes.histograms(blocks)
 }

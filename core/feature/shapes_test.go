@@ -120,7 +120,7 @@ func TestGridCoversEachPixelOnce(t *testing.T) {
 		size := rapid.IntRange(1, 20)
 		w, h := size.Draw(t, "w"), size.Draw(t, "h")
 		covered := make([]int, w*h)
-		for _, block := range Grid(w, h, size.Draw(t, "across"), size.Draw(t, "down")) {
+		for _, block := range grid(w, h, size.Draw(t, "across"), size.Draw(t, "down")) {
 			for i := range covered {
 				if image.Pt(i%w, i/w).In(block) {
 					covered[i]++
@@ -143,7 +143,7 @@ func TestOutlineStatisticsOfARingAndADot(t *testing.T) {
 }
 
 func TestTiedRanksAgreeWithSciPy(t *testing.T) {
-	stagetest.Near(t, "ranks", TiedRanks([]float32{0, 2, 3, 2, 0, 0, 9}), []float32{2, 4.5, 6, 4.5, 2, 2, 7}, 0)
+	stagetest.Near(t, "ranks", tiedRanks([]float32{0, 2, 3, 2, 0, 0, 9}), []float32{2, 4.5, 6, 4.5, 2, 2, 7}, 0)
 }
 
 func TestBlocksReachBothEdges(t *testing.T) {

@@ -2,6 +2,7 @@ package feature
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/parallel"
@@ -46,12 +47,8 @@ func (s *bagOfWords) Fit(data *stage.Data) error {
 }
 
 func (s *bagOfWords) Check() error {
-	for _, book := range s.Codebooks {
-		if book.Rows == 0 || book.Cols != s.Codebooks[0].Cols {
-			return stage.ErrWeights
-		}
-	}
-	if len(s.Codebooks) == 0 {
+	unfit := func(book kernel.Matrix) bool { return book.Rows == 0 || book.Cols != s.Codebooks[0].Cols }
+	if len(s.Codebooks) == 0 || slices.ContainsFunc(s.Codebooks, unfit) {
 		return stage.ErrWeights
 	}
 	return nil
