@@ -24,10 +24,9 @@ const (
 	PDF      Format = "PDF"
 
 	// These are recognised only so that they can be refused by name.
-	AVIF    Format = "AVIF"
-	BigTIFF Format = "BigTIFF"
-	DjVu    Format = "DjVu"
-	JPEGXL  Format = "JPEG XL"
+	AVIF   Format = "AVIF"
+	DjVu   Format = "DjVu"
+	JPEGXL Format = "JPEG XL"
 )
 
 // SniffBytes is how much of a file Sniff looks at. PDF readers accept a header that far in.
@@ -62,10 +61,8 @@ func Sniff(head []byte) Format {
 		return GIF
 	case at(0, "BM") && at(15, "\x00\x00\x00"): // the high bytes of the header's length
 		return BMP
-	case at(0, "II*\x00", "MM\x00*"):
+	case at(0, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+"): // the last two are BigTIFF
 		return TIFF
-	case at(0, "II+\x00", "MM\x00+"):
-		return BigTIFF
 	case at(0, "RIFF") && at(8, "WEBP"):
 		return WebP
 	case at(0, "\x00\x00\x00\x0cjP  ", "\xff\x4f\xff\x51"):

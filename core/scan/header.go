@@ -1,9 +1,7 @@
 package scan
 
 import (
-	"image"
 	"image/jpeg"
-	"image/png"
 	"io"
 )
 
@@ -16,24 +14,20 @@ type Header struct {
 }
 
 // ReadHeader reads the header of a PNG or JPEG file and checks it against the limits.
-func ReadHeader(file *io.SectionReader, format Format) (header Header, err error) {
-	var config image.Config
+func ReadHeader(file *io.SectionReader, format Format) (Header, error) {
 	switch format {
 	case PNG:
-		config, err = png.DecodeConfig(fromStart(file))
-		header.Orientation = pngOrientation(file)
-		var depth [1]byte
-		_, unread := file.ReadAt(depth[:], pngDepth)
-		header.Packed = unread == nil && depth[0] < 8
+		p, err := openPNG(file)
+		if err != nil {
+			return Header{}, err
+		}
+		return p.Header, CheckSize(p.W, p.H)
 	case JPEG:
-		config, err = jpeg.DecodeConfig(fromStart(file))
-		header.Orientation = jpegOrientation(file)
-	default:
-		err = &NoDecoderError{format}
+		config, err := jpeg.DecodeConfig(fromStart(file))
+		if err != nil {
+			return Header{}, err
+		}
+		return Header{W: config.Width, H: config.Height, Orientation: jpegOrientation(file)}, CheckSize(config.Width, config.Height)
 	}
-	if err != nil {
-		return Header{}, err
-	}
-	header.W, header.H = config.Width, config.Height
-	return header, CheckSize(header.W, header.H)
+	return Header{}, &NoDecoderError{format}
 }

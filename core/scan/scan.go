@@ -112,10 +112,15 @@ func explain(format Format, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("it is damaged (%v)", cause)
 	}
-	if errors.Is(*err, io.ErrUnexpectedEOF) || errors.Is(*err, io.EOF) {
-		*err = errors.New("it is cut short")
-	}
 	if *err != nil && !errors.Is(*err, ErrTooLarge) {
-		*err = fmt.Errorf("cannot read this %s file: %w", format, *err)
+		*err = fmt.Errorf("cannot read this %s file: %w", format, Plainly(*err))
 	}
+}
+
+// Plainly words the early end of a file for people, and leaves any other error as it is.
+func Plainly(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errors.New("it is cut short")
+	}
+	return err
 }

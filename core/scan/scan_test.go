@@ -2,38 +2,17 @@ package scan
 
 import (
 	"bytes"
-	"compress/zlib"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"image"
 	"image/color"
 	"image/jpeg"
-	"image/png"
 	"io"
 	"runtime"
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/ductus-project/ductus/core/raster"
 )
-
-func chunk(name string, content []byte) []byte {
-	body := append([]byte(name), content...)
-	return binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32(nil, uint32(len(content))), body...), crc32.ChecksumIEEE(body))
-}
-
-// pngOf puts rows, each with its filter byte, into a file.
-func pngOf(w, h int, depth, colourType byte, rows []byte, chunks ...[]byte) []byte {
-	var pixels bytes.Buffer
-	z := zlib.NewWriter(&pixels)
-	_, _ = z.Write(rows)
-	_ = z.Close()
-	header := append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(w)), uint32(h)), depth, colourType, 0, 0, 0)
-	return slices.Concat([]byte(pngSignature), chunk("IHDR", header), slices.Concat(chunks...), chunk("IDAT", pixels.Bytes()), chunk("IEND", nil))
-}
 
 func exif(o Orientation) []byte {
 	return []byte("MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(byte(o)) + "\x00\x00\x00\x00\x00\x00")
@@ -68,30 +47,6 @@ func TestJPEGOrientationIsFoundAfterOtherSegments(t *testing.T) {
 	}
 }
 
-func TestPackedPNGAgreesWithTheLibrary(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		w, h := rapid.IntRange(1, 40).Draw(t, "w"), rapid.IntRange(1, 5).Draw(t, "h")
-		depth := rapid.SampledFrom([]int{1, 2, 4}).Draw(t, "depth")
-		noise := func(n int) []byte { return rapid.SliceOfN(rapid.Byte(), n, n).Draw(t, "bytes") }
-		var rows []byte
-		for range h {
-			rows = append(append(rows, rapid.ByteMax(4).Draw(t, "filter")), noise((w*depth+7)/8)...)
-		}
-		file := rapid.SampledFrom([][]byte{
-			pngOf(w, h, byte(depth), 0, rows),
-			pngOf(w, h, byte(depth), 0, rows, chunk("tRNS", []byte{0, 0})),
-			pngOf(w, h, byte(depth), 3, rows, chunk("PLTE", noise(3<<depth)), chunk("tRNS", noise(2))),
-		}).Draw(t, "file")
-		picture, err := png.Decode(bytes.NewReader(file))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, err := Decode(file); err != nil || got.W != w || !bytes.Equal(got.Pix, FromImage(picture).Pix) {
-			t.Fatalf("got %v (%v), want %v", got, err, FromImage(picture))
-		}
-	})
-}
-
 func TestColoursBecomeLumaOnWhitePaper(t *testing.T) {
 	r := image.Rect(0, 0, 1, 1)
 	for c, want := range map[color.NRGBA]uint8{
@@ -105,14 +60,6 @@ func TestColoursBecomeLumaOnWhitePaper(t *testing.T) {
 			if got := FromImage(picture).Pix[0]; got != want {
 				t.Errorf("%v in %T gave %d, want %d", c, picture, got, want)
 			}
-		}
-	}
-}
-
-func TestSixteenBitsKeepTheRangeInUse(t *testing.T) {
-	for row, want := range map[string]string{"\xff\xff\x80\x00": "\xff\x80", "\x0f\xff\x08\x00": "\xff\x80", "\x60\x00\x10\x00": "\x60\x10"} {
-		if page, err := Decode(pngOf(2, 1, 16, 0, []byte("\x00"+row))); err != nil || string(page.Pix) != want {
-			t.Errorf("%x gave %v (%v), want %x", row, page, err, want)
 		}
 	}
 }

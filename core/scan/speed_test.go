@@ -29,6 +29,10 @@ func BenchmarkDecode(b *testing.B) {
 			rows[i] = 0xff >> rng.IntN(8)
 		}
 	}
+	var greyFile bytes.Buffer
+	if err := png.Encode(&greyFile, &image.Gray{Pix: photo.Y, Stride: photo.YStride, Rect: photo.Rect}); err != nil {
+		b.Fatal(err)
+	}
 	scanFile := pngOf(w, h, 1, 0, rows)
 	for _, c := range []struct {
 		name   string
@@ -36,6 +40,8 @@ func BenchmarkDecode(b *testing.B) {
 	}{
 		{"JPEG-12MP/ductus", func() (any, error) { return Decode(photoFile.Bytes()) }},
 		{"JPEG-12MP/standard", func() (any, error) { return jpeg.Decode(bytes.NewReader(photoFile.Bytes())) }},
+		{"PNG-12MP/ductus", func() (any, error) { return Decode(greyFile.Bytes()) }},
+		{"PNG-12MP/standard", func() (any, error) { return png.Decode(bytes.NewReader(greyFile.Bytes())) }},
 		{"PNG-1-bit/ductus", func() (any, error) { return Decode(scanFile) }},
 		{"PNG-1-bit/standard", func() (any, error) { return png.Decode(bytes.NewReader(scanFile)) }},
 	} {

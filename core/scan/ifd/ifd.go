@@ -1,6 +1,5 @@
-// Package ifd reads the image file directories of TIFF, which are also the form of Exif data.
-// It gives what the TIFF library does not: orientation, the kind of page, where the next page
-// is, and changed copies that show the library a simpler page. It imports nothing of Ductus.
+// Package ifd reads the image file directories of TIFF and BigTIFF, which are also the form of
+// Exif data. It imports nothing of Ductus.
 package ifd
 
 import (
@@ -13,150 +12,144 @@ import (
 // A Tag names an entry of a directory.
 type Tag uint16
 
-// The tags that Ductus reads, from TIFF 6.0.
+// The tags that Ductus reads, from TIFF 6.0 and its second technical note.
 const (
 	SubfileType     Tag = 254
 	Width           Tag = 256
+	Height          Tag = 257
 	BitsPerSample   Tag = 258
+	Compression     Tag = 259
 	Photometric     Tag = 262
+	FillOrder       Tag = 266
+	StripOffsets    Tag = 273
 	Orientation     Tag = 274
 	SamplesPerPixel Tag = 277
-	Planar          Tag = 284
-	StripOffsets    Tag = 273
+	RowsPerStrip    Tag = 278
 	StripByteCounts Tag = 279
+	Planar          Tag = 284
+	T4Options       Tag = 292
+	Predictor       Tag = 317
+	ColourMap       Tag = 320
+	TileWidth       Tag = 322
+	TileHeight      Tag = 323
 	TileOffsets     Tag = 324
 	TileByteCounts  Tag = 325
-	Predictor       Tag = 317
 	ExtraSamples    Tag = 338
-	TileWidth       Tag = 322
-)
-
-const (
-	entryBytes  = 12
-	inlineBytes = 4 // longer values lie elsewhere in the file
-	typeShort   = 3
-	typeLong    = 4
+	SampleFormat    Tag = 339
+	JPEGTables      Tag = 347
 )
 
 // A Directory describes one page.
 type Directory struct {
 	Offset int64 // where it lies in the file
 	Next   int64 // where the next lies, or 0
+	Order  binary.ByteOrder
 
-	order   binary.ByteOrder
+	file    *io.SectionReader
+	word    int // the bytes of an offset: 4, or 8 in BigTIFF
 	entries []byte
 }
 
 // First reads the directory that the file's header points to.
-func First(file io.ReaderAt) (*Directory, error) {
-	var header [8]byte
-	if _, err := file.ReadAt(header[:], 0); err != nil {
-		return nil, err
-	}
-	var order binary.ByteOrder
-	switch string(header[:4]) {
+func First(file *io.SectionReader) (*Directory, error) {
+	d := &Directory{file: file}
+	switch string(d.read(0, 4)) {
 	case "II*\x00":
-		order = binary.LittleEndian
+		d.Order, d.word = binary.LittleEndian, 4
 	case "MM\x00*":
-		order = binary.BigEndian
+		d.Order, d.word = binary.BigEndian, 4
+	case "II+\x00":
+		d.Order, d.word = binary.LittleEndian, 8
+	case "MM\x00+":
+		d.Order, d.word = binary.BigEndian, 8
 	default:
 		return nil, errors.New("no TIFF header")
 	}
-	return (&Directory{order: order}).At(file, int64(order.Uint32(header[4:])))
+	return d.At(d.number(d.read(int64(d.word), int64(d.word))))
 }
 
 // At reads another directory of the same file.
-func (d *Directory) At(file io.ReaderAt, offset int64) (*Directory, error) {
-	var count [2]byte
-	if _, err := file.ReadAt(count[:], offset); err != nil {
-		return nil, err
+func (d *Directory) At(offset int64) (*Directory, error) {
+	countBytes := int64(2)
+	if d.word == 8 {
+		countBytes = 8
 	}
-	size := entryBytes * int(d.order.Uint16(count[:]))
-	body := make([]byte, size+4)
-	// Some writers end the file without the last directory's link.
-	if n, err := file.ReadAt(body, offset+2); n < size {
-		return nil, err
+	size := min(d.number(d.read(offset, countBytes)), 1<<16) * int64(d.entryBytes())
+	other := *d
+	other.Offset, other.entries = offset, d.read(offset+countBytes, size)
+	if offset == 0 || len(other.entries) == 0 {
+		return nil, io.ErrUnexpectedEOF
 	}
-	return &Directory{Offset: offset, Next: int64(d.order.Uint32(body[size:])), order: d.order, entries: body[:size]}, nil
+	other.Next = d.number(d.read(offset+countBytes+size, int64(d.word))) // some writers leave out the last link
+	return &other, nil
 }
 
-// Number gives a tag's first value where its entry itself holds it, and otherwise the fallback.
+// Number gives a tag's first value, or the fallback if the directory lacks it.
 func (d *Directory) Number(tag Tag, fallback int) int {
-	switch value := d.value(tag); len(value) {
-	case 2:
-		return int(d.order.Uint16(value))
-	case 4:
-		return int(d.order.Uint32(value))
+	if values := d.Numbers(tag, 1); len(values) == 1 {
+		return int(values[0])
 	}
 	return fallback
 }
 
-// Set changes a tag's number in this copy of the directory, if it has one.
-func (d *Directory) Set(tag Tag, number int) {
-	switch value := d.value(tag); len(value) {
-	case 2:
-		d.order.PutUint16(value, uint16(number))
-	case 4:
-		d.order.PutUint32(value, uint32(number))
+// Numbers gives up to most of a tag's values.
+func (d *Directory) Numbers(tag Tag, most int) []int64 {
+	data, size := d.values(tag, most)
+	numbers := make([]int64, len(data)/size)
+	for i := range numbers {
+		numbers[i] = d.number(data[i*size:][:size])
 	}
+	return numbers
 }
 
-func (d *Directory) value(tag Tag) []byte {
-	entry, count, size := d.entry(tag)
-	if count == 0 || count*size > inlineBytes {
-		return nil
-	}
-	return entry[8:][:size]
+// Bytes gives up to most values of a tag as they are stored.
+func (d *Directory) Bytes(tag Tag, most int) []byte {
+	data, _ := d.values(tag, most)
+	return data
 }
 
-// entry finds a tag of whole numbers, with their count and the bytes of each.
-func (d *Directory) entry(tag Tag) (entry []byte, count, size int64) {
-	for entry := range slices.Chunk(d.entries, entryBytes) {
-		if kind := d.order.Uint16(entry[2:]); Tag(d.order.Uint16(entry)) == tag && (kind == typeShort || kind == typeLong) {
-			return entry, int64(d.order.Uint32(entry[4:])), 2 * int64(kind-typeShort+1)
-		}
-	}
-	return nil, 0, 0
-}
-
-// Plane gives a copy of the directory for one plane of a page that stores each colour apart.
-func (d *Directory) Plane(file io.ReaderAt, plane, planes int) (*Directory, error) {
-	one := *d
-	one.entries = slices.Clone(d.entries)
-	for _, tag := range []Tag{BitsPerSample, StripOffsets, StripByteCounts, TileOffsets, TileByteCounts} {
-		entry, count, size := one.entry(tag)
-		if count < int64(planes) || count*size <= inlineBytes {
+func (d *Directory) values(tag Tag, most int) (data []byte, size int) {
+	sizes := [...]int{1: 1, 3: 2, 4: 4, 7: 1, 16: 8} // of the unsigned types
+	for entry := range slices.Chunk(d.entries, d.entryBytes()) {
+		kind := int(d.Order.Uint16(entry[2:]))
+		if Tag(d.Order.Uint16(entry)) != tag || kind >= len(sizes) || sizes[kind] == 0 {
 			continue
 		}
-		count /= int64(planes)
-		start := int64(d.order.Uint32(entry[8:])) + int64(plane)*count*size
-		d.order.PutUint32(entry[4:], uint32(count))
-		d.order.PutUint32(entry[8:], uint32(start))
-		if count*size <= inlineBytes {
-			if _, err := file.ReadAt(entry[8:][:count*size], start); err != nil {
-				return nil, err
-			}
+		count, field, size := min(d.number(entry[4:][:d.word]), d.file.Size()), entry[4+d.word:], sizes[kind]
+		wanted := min(count, int64(most)) * int64(size)
+		if count*int64(size) <= int64(d.word) {
+			return field[:wanted], size
 		}
+		return d.read(d.number(field), wanted), size
 	}
-	one.Set(SamplesPerPixel, 1)
-	return &one, nil
+	return nil, 1
 }
 
-// Over gives the file as it would read with this copy of the directory written into it.
-func (d *Directory) Over(file *io.SectionReader) *io.SectionReader {
-	return io.NewSectionReader(overlay{file, d.Offset + 2, d.entries}, 0, file.Size())
-}
+func (d *Directory) entryBytes() int { return 4 + 2*d.word }
 
-type overlay struct {
-	file   io.ReaderAt
-	offset int64
-	patch  []byte
-}
-
-func (o overlay) ReadAt(p []byte, at int64) (int, error) {
-	n, err := o.file.ReadAt(p, at)
-	if from, to := max(at, o.offset), min(at+int64(n), o.offset+int64(len(o.patch))); from < to {
-		copy(p[from-at:to-at], o.patch[from-o.offset:])
+// read gives nil for bytes that are not all in the file.
+func (d *Directory) read(offset, size int64) []byte {
+	if offset < 0 || size > d.file.Size()-offset {
+		return nil
 	}
-	return n, err
+	data := make([]byte, size)
+	if n, _ := d.file.ReadAt(data, offset); n < len(data) {
+		return nil
+	}
+	return data
+}
+
+// number gives 0 for no bytes, and is never negative.
+func (d *Directory) number(data []byte) int64 {
+	switch len(data) {
+	case 1:
+		return int64(data[0])
+	case 2:
+		return int64(d.Order.Uint16(data))
+	case 4:
+		return int64(d.Order.Uint32(data))
+	case 8:
+		return int64(min(d.Order.Uint64(data), 1<<62))
+	}
+	return 0
 }

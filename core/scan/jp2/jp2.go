@@ -1,5 +1,5 @@
 // Package jp2 opens JPEG 2000 files for scan through the OpenJPEG inside a PDF decoder, by making
-// the image the one page of a PDF. Both shells have such a decoder. The package imports scan.
+// the image the one page of a PDF. Both shells have such a decoder. The package imports scan and raster.
 package jp2
 
 import (
@@ -8,43 +8,73 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
 )
 
 // Through makes the scan.Opener for JPEG 2000 of the one for PDF.
 func Through(openPDF scan.Opener) scan.Opener {
-	return func(file *io.SectionReader) (scan.Source, error) {
-		w, h, err := readSize(file)
+	return scan.OnePage(func(file *io.SectionReader) (*raster.Gray, error) {
+		codestream, head, err := findCodestream(file)
 		if err != nil {
-			return scan.Source{}, err
+			return nil, err
 		}
+		number := func(at int) int { return int(binary.BigEndian.Uint32(head[at:])) }
+		w, h := number(8)-number(16), number(12)-number(20) // the SIZ segment has the far corner and the near one
 		if err := scan.CheckSize(w, h); err != nil {
-			return scan.Source{}, err
+			return nil, err
 		}
-		pdf, err := asPDF(file, w, h)
+		page, err := draw(openPDF, file, w, h)
+		if err != nil || head[firstDepth] != 16-1 {
+			return page, err
+		}
+		bits := bitsInUse(slices.Max(page.Pix))
+		if bits == 16 {
+			return page, nil
+		}
+		data, err := io.ReadAll(codestream)
 		if err != nil {
-			return scan.Source{}, err
+			return nil, err
 		}
-		return openPDF(io.NewSectionReader(bytes.NewReader(pdf), 0, int64(len(pdf))))
-	}
+		data = scaled(data, w, h, bits)
+		return draw(openPDF, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), w, h)
+	})
 }
 
-// readSize reads the codestream's SIZ segment (ITU-T T.800, A.5.1), which in a JP2 file
-// opens the jp2c box. PDFium draws a damaged image as blank, so the codestream's end is checked too.
-func readSize(file *io.SectionReader) (w, h int, err error) {
+func draw(openPDF scan.Opener, image *io.SectionReader, w, h int) (*raster.Gray, error) {
+	pdf, err := asPDF(image, w, h)
+	if err != nil {
+		return nil, err
+	}
+	source, err := openPDF(io.NewSectionReader(bytes.NewReader(pdf), 0, int64(len(pdf))))
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	page, err := source.Decode(0)
+	if err == nil && (page.W != w || page.H != h) { // a vast image is drawn at half its size
+		page = page.Resize(w, h)
+	}
+	return page, err
+}
+
+// findCodestream gives the codestream, which in a JP2 file is the jp2c box, and its first bytes
+// (ITU-T T.800, A.5.1). PDFium draws a damaged image as blank, so its end is checked here.
+func findCodestream(file *io.SectionReader) (codestream *io.SectionReader, head []byte, err error) {
 	const startOfCodestream, endOfCodestream = "\xff\x4f\xff\x51", "\xff\xd9"
 	be := binary.BigEndian
-	var head [24]byte
+	head = make([]byte, firstDepth+1)
 	at, end := int64(0), file.Size()
 	for {
-		if _, err := file.ReadAt(head[:], at); err != nil {
-			return 0, 0, err
+		if _, err := file.ReadAt(head, at); err != nil {
+			return nil, nil, err
 		}
 		if string(head[:4]) == startOfCodestream {
 			break
 		}
-		size, headerSize := int64(be.Uint32(head[:])), int64(8)
+		size, headerSize := int64(be.Uint32(head)), int64(8)
 		switch size {
 		case 0:
 			size = file.Size() - at
@@ -53,7 +83,7 @@ func readSize(file *io.SectionReader) (w, h int, err error) {
 		}
 		switch {
 		case size < headerSize || size > file.Size()-at:
-			return 0, 0, io.ErrUnexpectedEOF
+			return nil, nil, io.ErrUnexpectedEOF
 		case string(head[4:8]) == "jp2c":
 			at, end = at+headerSize, at+size
 		default:
@@ -62,9 +92,9 @@ func readSize(file *io.SectionReader) (w, h int, err error) {
 	}
 	tail := make([]byte, min(end-at, 64)) // some writers pad
 	if _, err := file.ReadAt(tail, end-int64(len(tail))); err != nil || !bytes.Contains(tail, []byte(endOfCodestream)) {
-		return 0, 0, errors.Join(err, io.ErrUnexpectedEOF)
+		return nil, nil, errors.Join(err, io.ErrUnexpectedEOF)
 	}
-	return int(be.Uint32(head[8:])) - int(be.Uint32(head[16:])), int(be.Uint32(head[12:])) - int(be.Uint32(head[20:])), nil
+	return io.NewSectionReader(file, at, end-at), head, nil
 }
 
 func asPDF(image *io.SectionReader, w, h int) ([]byte, error) {
