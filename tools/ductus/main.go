@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/quote"
+	"github.com/ductus-project/ductus/tools/imagefile"
 )
 
 // version is set by the Makefile.
@@ -68,7 +69,9 @@ func main() {
 	// Without this untouched memory the heap is so small that each page takes several collections.
 	ballast := make([]byte, 24<<20)
 	defer runtime.KeepAlive(ballast)
-	if err := newRoot().Execute(); err != nil {
+	err := newRoot().Execute()
+	imagefile.EndHelpers()
+	if err != nil {
 		if !errors.Is(err, errReported) {
 			for line := range strings.SplitSeq(err.Error(), "\n") {
 				fmt.Fprintln(os.Stderr, "ductus:", quote.Terminal(line))

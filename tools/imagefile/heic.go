@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/gen2brain/heic"
 
@@ -17,13 +16,15 @@ import (
 const (
 	maxHEICBytes = 256 << 20
 	minHEICWidth = 49 // below it libheif pads its rows further than the Go package expects
+	spoiltBytes  = 32 // the Go package frees the picture before it returns it, which overwrites its start
 )
 
-// heicTurn lets one file decode at a time, as each takes some 30 bytes a pixel.
-var heicTurn sync.Mutex
+// heicOpener calls expect before libheif starts, which applies the file's rotation and mirroring itself.
+func heicOpener(expect func(pixels int)) scan.Opener {
+	return scan.OnePage(func(file *io.SectionReader) (*raster.Gray, error) { return decodeHEIC(file, expect) })
+}
 
-// decodeHEIC runs libheif, which applies the file's rotation and mirroring itself.
-func decodeHEIC(file *io.SectionReader) (*raster.Gray, error) {
+func decodeHEIC(file *io.SectionReader, expect func(pixels int)) (*raster.Gray, error) {
 	if file.Size() > maxHEICBytes {
 		return nil, fmt.Errorf("%w: a HEIC file may have %d MB", scan.ErrTooLarge, maxHEICBytes>>20)
 	}
@@ -31,11 +32,11 @@ func decodeHEIC(file *io.SectionReader) (*raster.Gray, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkExtents(data); err != nil {
+	pixels, err := largestExtent(data)
+	if err != nil {
 		return nil, err
 	}
-	heicTurn.Lock()
-	defer heicTurn.Unlock()
+	expect(pixels)
 	picture, err := heic.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, errors.New("it is damaged, or of a kind that phones do not write")
@@ -43,19 +44,25 @@ func decodeHEIC(file *io.SectionReader) (*raster.Gray, error) {
 	if picture.Bounds().Dx() < minHEICWidth {
 		return nil, errors.New("the picture is too narrow")
 	}
-	return scan.FromImage(picture), nil
+	page := scan.FromImage(picture)
+	if page.H > 1 {
+		copy(page.Pix[:spoiltBytes], page.Row(1))
+	}
+	return page, nil
 }
 
-// checkExtents holds each ispe box, which gives an image's size, against the limits.
+// largestExtent holds each ispe box, which gives an image's size, against the limits.
 // heic.DecodeConfig cannot: it fails on files that are shorter than its buffer.
-func checkExtents(data []byte) error {
+func largestExtent(data []byte) (pixels int, err error) {
 	for _, box := range bytes.Split(data, []byte("\x00\x00\x00\x14ispe\x00\x00\x00\x00"))[1:] {
 		if len(box) < 8 {
-			return io.ErrUnexpectedEOF
+			return 0, io.ErrUnexpectedEOF
 		}
-		if err := scan.CheckSize(int(binary.BigEndian.Uint32(box)), int(binary.BigEndian.Uint32(box[4:]))); err != nil {
-			return err
+		w, h := int(binary.BigEndian.Uint32(box)), int(binary.BigEndian.Uint32(box[4:]))
+		if err := scan.CheckSize(w, h); err != nil {
+			return 0, err
 		}
+		pixels = max(pixels, w*h)
 	}
-	return nil
+	return pixels, nil
 }

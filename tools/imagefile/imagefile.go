@@ -1,5 +1,6 @@
 // Package imagefile opens image files on disk, in every format that the command reads.
-// It adds to scan's decoders those that cannot run in the browser's Go program.
+// It adds to scan's decoders those for PDF, JPEG 2000 and HEIC, which run in helper processes.
+// Of Ductus it imports only scan and raster.
 package imagefile
 
 import (
@@ -14,12 +15,13 @@ import (
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/core/scan/extra"
-	"github.com/ductus-project/ductus/core/scan/jp2"
 )
 
-func decoders() scan.Decoders {
+func decoders(path string) scan.Decoders {
 	all := extra.Decoders()
-	all[scan.PDF], all[scan.JPEG2000], all[scan.HEIC] = openPDF, jp2.Through(openPDF), scan.OnePage(decodeHEIC)
+	for _, format := range []scan.Format{scan.PDF, scan.JPEG2000, scan.HEIC} {
+		all[format] = remoteOpener(path, format)
+	}
 	return all
 }
 
@@ -52,7 +54,7 @@ func openDocument(file *os.File) (*scan.Document, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file: save the image to a file first")
 	}
-	return decoders().Open(file, info.Size())
+	return decoders(file.Name()).Open(file, info.Size())
 }
 
 // Close frees the decoder and closes the file.

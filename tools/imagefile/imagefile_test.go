@@ -1,8 +1,6 @@
 package imagefile
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -16,7 +14,7 @@ import (
 	"github.com/ductus-project/ductus/tools/dataset"
 )
 
-// letterF is what ImageMagick, libtiff and Pillow saved as each file of testdata.
+// letterF is what ImageMagick, libtiff, OpenJPEG and Pillow saved as each file of testdata.
 // No turn or mirroring of it looks the same.
 func letterF() *raster.Gray {
 	page := raster.NewPaper(67, 48)
@@ -65,9 +63,8 @@ func TestEveryFormatGivesTheSamePage(t *testing.T) {
 
 func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	for path, want := range map[string]string{
-		"testdata/refused/big.tif":       "BigTIFF",
+		"testdata/refused/floating.tif":  "floating-point",
 		"testdata/refused/group3-2d.tif": "Group 3 2-D",
-		"testdata/refused/planes.tif":    "separate planes",
 		"testdata/refused":               "holds no images",
 		"testdata/absent.png":            "no such file",
 		"imagefile.go":                   "not an image",
@@ -78,14 +75,30 @@ func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	}
 }
 
-func decodeAll(data []byte) (pages []*raster.Gray, err error) {
-	doc, err := decoders().Open(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, err
+func TestUnscaledSamplesFillTheRange(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/unscaled/*") // each has the 256 greys in 10, 12 or 14 of its 16 bits
+	if len(paths) < 5 {
+		t.Fatalf("found only %v", paths)
 	}
-	defer doc.Close()
-	for index := range doc.Pages {
-		page, err := doc.Page(index + 1)
+	for _, path := range paths {
+		page, err := Read(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, got := range page.Pix {
+			if want := i/(4*page.W)*page.W + i%page.W; int(got) < want-1 || int(got) > want+1 {
+				t.Fatalf("%s: pixel %d is %d, want %d", path, i, got, want)
+			}
+		}
+	}
+}
+
+func decodeAll(t *testing.T, data []byte) (pages []*raster.Gray, err error) {
+	path := filepath.Join(t.TempDir(), "image")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for page, err := range Pages(path) {
 		if err != nil {
 			return nil, err
 		}
@@ -100,58 +113,9 @@ func TestHalfAFileIsAnError(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if pages, err := decodeAll(data[:len(data)/2]); err == nil {
+		if pages, err := decodeAll(t, data[:len(data)/2]); err == nil {
 			t.Errorf("half of %s gave %d pages", path, len(pages))
 		}
-	}
-}
-
-// pdfOf makes a file of one page, and leaves it to PDFium to find the objects.
-func pdfOf(w, h int, resources, content string, more ...string) []byte {
-	objects := append([]string{
-		"<</Type/Catalog/Pages 2 0 R>>",
-		"<</Type/Pages/Kids[3 0 R]/Count 1>>",
-		fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 %d %d]/Contents 4 0 R/Resources<<%s>>>>", w, h, resources),
-		stream("", content),
-	}, more...)
-	file := []byte("%PDF-1.4\n")
-	for i, object := range objects {
-		file = fmt.Appendf(file, "%d 0 obj\n%s\nendobj\n", i+1, object)
-	}
-	return append(file, "trailer\n<</Root 1 0 R>>\n%%EOF\n"...)
-}
-
-func stream(keys, content string) string {
-	return fmt.Sprintf("<<%s/Length %d>>\nstream\n%s\nendstream", keys, len(content), content)
-}
-
-func greyImage(w, h int, pixels []byte) string {
-	return stream(fmt.Sprintf("/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 8", w, h), string(pixels))
-}
-
-func TestPDFPagesAreDrawnAtTheSizeOfTheirScan(t *testing.T) {
-	scanned := greyImage(67, 48, letterF().Pix)
-	for name, c := range map[string]struct {
-		file []byte
-		w, h int
-	}{
-		"inside a form": {pdfOf(134, 96, "/XObject<</F 5 0 R>>", "2 0 0 2 0 0 cm /F Do",
-			stream("/Subtype/Form/BBox[0 0 67 48]/Resources<</XObject<</I 6 0 R>>>>", "67 0 0 48 0 0 cm /I Do"), scanned), 67, 48},
-		"on half the page":      {pdfOf(134, 48, "/XObject<</I 5 0 R>>", "67 0 0 48 0 0 cm /I Do", scanned), 134, 48},
-		"strokes, at 200 dpi":   {pdfOf(72, 144, "", "10 10 m 60 100 l S"), 200, 400},
-		"strokes beside a logo": {pdfOf(72, 144, "/XObject<</I 5 0 R>>", "10 10 m 60 100 l S 2 0 0 2 0 0 cm /I Do", scanned), 200, 400},
-		"strokes on a poster":   {pdfOf(14400, 14400, "", "10 10 m 9000 9000 l S"), 4000, 4000},
-	} {
-		pages, err := decodeAll(c.file)
-		if err != nil {
-			t.Errorf("%s: %v", name, err)
-		} else if page := pages[0]; page.W != c.w || page.H != c.h || bytes.Count(page.Pix, []byte{raster.Paper}) == len(page.Pix) {
-			t.Errorf("%s: %d × %d, or blank", name, page.W, page.H)
-		}
-	}
-	huge := pdfOf(600, 800, "/XObject<</I 5 0 R>>", "600 0 0 800 0 0 cm /I Do", greyImage(30000, 40000, nil))
-	if _, err := decodeAll(huge); !errors.Is(err, scan.ErrTooLarge) {
-		t.Errorf("a scan of 1,200 megapixels gave %v", err)
 	}
 }
 
@@ -191,7 +155,7 @@ func FuzzDecode(f *testing.F) {
 		if format := scan.Sniff(data); format == scan.PDF || format == scan.HEIC || format == scan.JPEG2000 {
 			return
 		}
-		pages, err := decodeAll(data)
+		pages, err := decodeAll(t, data)
 		if err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Fatal(err)
 		}

@@ -22,6 +22,8 @@ const (
 	drawnDensity    = 200.0 / 72 // pixels a point, for a page without a scan
 	maxDrawnPixels  = 16e6
 	minScanPixels   = 250_000 // a coarser image under other things is a background
+	maxJPXPixels    = 64e6    // JPEG 2000 takes 14 bytes a pixel, and past PDFium's 2 GB it is drawn blank
+	underHalf       = 0.499   // at this scale PDFium leaves the finest level of a JPEG 2000 undecoded
 	maxFormNesting  = 8
 	pagesPerOpening = 16 // PDFium keeps every stream that it has read until the document is closed
 )
@@ -29,21 +31,26 @@ const (
 type pdfFile struct {
 	file     *io.SectionReader
 	engine   pdfium.Pdfium
+	expect   func(pixels int)
 	document references.FPDF_DOCUMENT
 	drawn    int // pages, since it was opened
 }
 
-func openPDF(file *io.SectionReader) (scan.Source, error) {
-	engine, err := newPDFium()
-	if err != nil {
-		return scan.Source{}, err
+// pdfOpener calls expect before each step that a damaged file could make endless.
+func pdfOpener(expect func(pixels int)) scan.Opener {
+	return func(file *io.SectionReader) (scan.Source, error) {
+		engine, err := newPDFium()
+		if err != nil {
+			return scan.Source{}, err
+		}
+		expect(0)
+		p := &pdfFile{file: file, engine: engine, expect: expect}
+		pages, err := p.open()
+		if err != nil {
+			return scan.Source{}, errors.Join(err, engine.Close())
+		}
+		return scan.Source{Pages: pages, Decode: p.decode, Close: func() { _ = engine.Close() }}, nil
 	}
-	p := &pdfFile{file: file, engine: engine}
-	pages, err := p.open()
-	if err != nil {
-		return scan.Source{}, errors.Join(err, engine.Close())
-	}
-	return scan.Source{Pages: pages, Decode: p.decode, Close: func() { _ = engine.Close() }}, nil
 }
 
 func (p *pdfFile) open() (pages int, err error) {
@@ -66,6 +73,7 @@ func (p *pdfFile) open() (pages int, err error) {
 }
 
 func (p *pdfFile) decode(index int) (*raster.Gray, error) {
+	p.expect(0)
 	if p.drawn == pagesPerOpening {
 		if _, err := p.engine.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: p.document}); err != nil {
 			return nil, err
@@ -85,6 +93,7 @@ func (p *pdfFile) decode(index int) (*raster.Gray, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.expect(w * h)
 	return p.draw(page, w, h)
 }
 
@@ -137,7 +146,11 @@ func (p *pdfFile) eachImage(object references.FPDF_PAGEOBJECT, zoom float64, dep
 		if err != nil {
 			return err
 		}
-		visit(float64(size.Width)*float64(size.Height), zoom)
+		pixels := float64(size.Width) * float64(size.Height)
+		if pixels > maxJPXPixels && p.isJPX(object) {
+			pixels *= underHalf * underHalf
+		}
+		visit(pixels, zoom)
 		return scan.CheckSize(int(size.Width), int(size.Height))
 	}
 	inside, err := p.engine.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})
@@ -154,6 +167,15 @@ func (p *pdfFile) eachImage(object references.FPDF_PAGEOBJECT, zoom float64, dep
 		}
 	}
 	return nil
+}
+
+func (p *pdfFile) isJPX(image references.FPDF_PAGEOBJECT) bool {
+	filters, err := p.engine.FPDFImageObj_GetImageFilterCount(&requests.FPDFImageObj_GetImageFilterCount{ImageObject: image})
+	if err != nil {
+		return false
+	}
+	last, err := p.engine.FPDFImageObj_GetImageFilter(&requests.FPDFImageObj_GetImageFilter{ImageObject: image, Index: filters.Count - 1})
+	return err == nil && last.ImageFilter == "JPXDecode"
 }
 
 // draw includes annotations, which is where tablets put handwriting.
