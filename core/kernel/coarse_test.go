@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func length(v []float32) float64 { return math.Sqrt(float64(dotPlain(v, v))) }
+func norm(v []float32) float64 { return math.Sqrt(float64(dotPlain(v, v))) }
 
 func TestCoarseProductsAreNearTheExactOnes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 9))
@@ -23,7 +23,7 @@ func TestCoarseProductsAreNearTheExactOnes(t *testing.T) {
 		for i := range m {
 			for j := range n {
 				want := dotPlain(x.Row(i), columns.Row(j)) + bias[j]
-				if !(math.Abs(float64(got.Row(i)[j]-want)) <= 0.01*length(x.Row(i))*length(columns.Row(j))) {
+				if !(math.Abs(float64(got.Row(i)[j]-want)) <= 0.01*norm(x.Row(i))*norm(columns.Row(j))) {
 					t.Fatalf("%d×%d×%d: element (%d, %d) is %g, want %g", m, k, n, i, j, got.Row(i)[j], want)
 				}
 			}

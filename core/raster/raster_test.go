@@ -14,8 +14,8 @@ import (
 // eachImage runs a check on seeded random images of many sizes.
 func eachImage(check func(g *Gray)) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for range 40 {
-		g := NewGray(1+rng.IntN(150), 1+rng.IntN(40))
+	for i := range 40 {
+		g := NewGray(1+rng.IntN(150), 1+rng.IntN([]int{40, 300}[min(1, i/36)]))
 		for i := range g.Pix {
 			g.Pix[i] = uint8(rng.Uint32())
 		}
@@ -179,5 +179,35 @@ func TestThinningFindsTheMiddleOfABar(t *testing.T) {
 	got := picture("#########", "#########", "#########").Thin()
 	if want := picture(".........", ".#######.", "........."); !slices.Equal(got.Pix, want.Pix) {
 		t.Fatalf("got %v, want %v", got.Pix, want.Pix)
+	}
+}
+
+func TestRunsAreTheInkWholeAndInOrder(t *testing.T) {
+	eachImage(func(g *Gray) {
+		for _, level := range []uint8{0, 100, 255} {
+			var want []Run
+			for i, v := range g.Pix {
+				if x, y := int32(i%g.W), int32(i/g.W); v <= level && x > 0 && g.Pix[i-1] <= level {
+					want[len(want)-1].Right++
+				} else if v <= level {
+					want = append(want, Run{y, x, x + 1})
+				}
+			}
+			if got := g.RunsUpTo(level); !slices.Equal(got, want) {
+				t.Fatalf("%d×%d up to %d: %v, want %v", g.W, g.H, level, got, want)
+			}
+		}
+	})
+}
+
+func TestALargeImagesHistogramIsAFairSample(t *testing.T) {
+	for _, w := range []int{1000, 1024, 1152} {
+		g := NewPaper(w, 1100)
+		for y := range g.H {
+			clear(g.Row(y)[:w/4])
+		}
+		if h := g.Histogram(); math.Abs(float64(h[Paper])/float64(h[Ink])-3) > 0.1 {
+			t.Errorf("width %d: %d of ink and %d of paper, want 1 to 3", w, h[Ink], h[Paper])
+		}
 	}
 }
