@@ -33,11 +33,11 @@ func naiveGrid(g *raster.Gray, p image.Point, step int) []float32 {
 
 func TestGradientGridsMatchTheirDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	blots := raster.NewGray(10, 40)
+	blots := raster.NewGray(25, 100)
 	for i := range blots.Pix {
 		blots.Pix[i] = uint8(rng.IntN(2) * raster.Paper)
 	}
-	g := blots.Scale(5).Threshold(127).Blur(0.6)
+	g := blots.Scale(2).Threshold(127).Blur(0.6)
 	for _, step := range []int{2, 3, 4, 6} {
 		field, got := newGradientField(g, step), make([]float32, 128)
 		// The points take in the corners, a row twice, and a gap that the field skips.
