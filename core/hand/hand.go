@@ -70,7 +70,7 @@ func (r *Recogniser) Describe(page *raster.Gray) (Sample, error) {
 	s := Sample{Vector: flatten(r.features, value)}
 	if r.population != nil && ink.Gray != nil {
 		s.Measures = measureHalves(stage.As[stage.Many[stage.Vector]](halves))
-		s.Measures[pointsMeasure], s.Measures[repetitionMeasure] = float32(points), repetition(ink.Gray)
+		s.Measures[pointsMeasure], s.Measures[repetitionMeasure] = float32(points), repetition(ink.InkRuns())
 	}
 	if ink.Frame.EitherWayUp && s.Measures != nil {
 		return r.withOtherWayUp(s, ink)

@@ -8,13 +8,13 @@ import (
 	"github.com/ductus-project/ductus/core/raster"
 )
 
-// repetition returns the share of a binary page's marks that have a twin on it.
+// repetition returns the share of a page's marks that have a twin on it.
 // Type repeats each letter to the pixel, and a hand does not. Plain strokes and
 // dots are passed over, since those are alike in any writing.
-func repetition(ink *raster.Gray) float32 {
+func repetition(ink []raster.Run) float32 {
 	const smallest, fewest, neighbours, alike = 10, 12, 8, 0.95
 	const count, stride = 39, 3
-	marks := slices.DeleteFunc(ink.Components(), func(c raster.Component) bool {
+	marks := slices.DeleteFunc(raster.Connect(ink), func(c raster.Component) bool {
 		return min(c.Bounds.Dx(), c.Bounds.Dy()) < smallest || 5*len(c.Runs) < 6*c.Bounds.Dy()
 	})
 	if len(marks) < fewest {

@@ -106,7 +106,9 @@ func (n *net) backward(g *net, e *excerpt, byVector []float32, scratch *pass) {
 	bySum, offsets := kernel.Matrix{Rows: n.Centres.Rows, Cols: n.Centres.Cols, Data: byVector}, kernel.NewMatrix(1, n.Centres.Rows)
 	for k, count := range e.counts {
 		row, gain := bySum.Row(k), e.gain()
-		throughUnit(row, e.cells.Row(k), e.divisors[k])
+		cell := slices.Clone(e.vector[k*len(row):][:len(row)])
+		kernel.Scale(cell, e.length)
+		throughUnit(row, cell, e.divisors[k])
 		for i, f := range e.factors[k*len(row):][:len(row)] {
 			row[i] *= gain * f * (1 + knee*f*f*f*f) / 2 // the slope of x·(x²+knee)^-¼
 		}

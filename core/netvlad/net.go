@@ -5,7 +5,6 @@ package netvlad
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 )
@@ -44,10 +43,9 @@ func (s *pooled) gain() float32 { return float32(len(s.counts)) / float32(max(s.
 // encoding is a page's vector, with what is needed to follow it back to the sums.
 type encoding struct {
 	vector   []float32
-	cells    kernel.Matrix // vector before it was scaled to length 1, one row a centre
-	length   float32       // of cells
-	divisors []float32     // what each row of cells was divided by
-	factors  []float32     // what the root multiplied each residual by
+	length   float32   // of vector before it was scaled to 1
+	divisors []float32 // what each centre's part was divided by
+	factors  []float32 // what the root multiplied each residual by
 }
 
 // knee is the square of the size below which the root is a straight line, so that it has a slope at 0.
@@ -55,19 +53,20 @@ const knee = 3e-4
 
 // encode takes the differences of the sums from their centres, then their signed
 // square roots, and gives each centre the same length. Both steps stop shapes that
-// are frequent in this text from ruling the vector.
+// are frequent in this text from ruling the vector. It uses up the sums.
 func (n *net) encode(s *pooled) encoding {
 	const faint = 0.05 // a centre that no point is near stays short
-	e := encoding{cells: kernel.NewMatrix(n.Centres.Rows, n.Centres.Cols), factors: make([]float32, len(n.Centres.Data))}
+	e := encoding{vector: s.sums.Data, divisors: make([]float32, len(s.counts)), factors: make([]float32, len(s.sums.Data))}
 	for k, count := range s.counts {
-		cell, factors := e.cells.Row(k), e.factors[k*n.Centres.Cols:][:n.Centres.Cols]
-		kernel.AddScaled(cell, s.sums.Row(k), s.gain())
-		kernel.AddScaled(cell, n.Centres.Row(k), -count*s.gain())
-		kernel.SoftRoot(cell, factors, knee)
-		e.divisors = append(e.divisors, float32(math.Sqrt(float64(kernel.Dot(cell, cell))+faint*faint)))
+		kernel.AddScaled(s.sums.Row(k), n.Centres.Row(k), -count)
+	}
+	kernel.Scale(e.vector, s.gain())
+	kernel.SoftRoot(e.vector, e.factors, knee)
+	for k := range e.divisors {
+		cell := s.sums.Row(k)
+		e.divisors[k] = float32(math.Sqrt(float64(kernel.Dot(cell, cell)) + faint*faint))
 		kernel.Scale(cell, 1/e.divisors[k])
 	}
-	e.vector = slices.Clone(e.cells.Data)
 	e.length = kernel.Normalise(e.vector)
 	return e
 }

@@ -11,6 +11,7 @@ import (
 // EvenLight returns the page as dark writing on white. It turns a negative
 // round, divides by the paper's brightness, and whitens what is far darker than
 // paper over a wide area: the table, the binding, the frame of a microfilm.
+// A clean black and white page comes back as it is, not as a copy.
 func EvenLight(page *raster.Gray) *raster.Gray {
 	// A cell must be wide enough that seven of them span any pen stroke.
 	cell := max(8, max(page.W, page.H)/400)
@@ -19,8 +20,12 @@ func EvenLight(page *raster.Gray) *raster.Gray {
 		page, small = page.Invert(), small.Invert()
 	}
 	paper := small.Lightest(3)
+	surround := offPaper(paper)
+	if surround == nil && page.IsBinary() {
+		return page
+	}
 	even := page.Divide(paper.Smooth(raster.Box(3)))
-	if surround := offPaper(paper); surround != nil {
+	if surround != nil {
 		kernel.Lighter(even.Pix, even.Pix, surround.Resize(page.W, page.H).Pix)
 	}
 	return even

@@ -38,7 +38,7 @@ func NarrowPenStage() stage.Definition {
 
 func (s *narrowPen) Apply(page stage.Image) (stage.Image, error) {
 	const least, most = 0.15, 3 // pixels a side
-	if excess := (StrokeWidth(page.Runs()) - s.Width) / 2; excess > least {
+	if excess := (StrokeWidth(page.InkRuns()) - s.Width) / 2; excess > least {
 		page = page.With(page.Grow(-min(excess, most)))
 	}
 	return page, nil

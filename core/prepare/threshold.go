@@ -36,6 +36,9 @@ func ThresholdStage() stage.Definition {
 }
 
 func (*threshold) Apply(page stage.Image) (stage.Image, error) {
+	if ink, found := page.Ink(); found {
+		return ink, nil
+	}
 	level, err := InkLevel(page.Gray)
 	if err != nil {
 		return page, err

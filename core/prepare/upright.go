@@ -41,30 +41,46 @@ func (s *upright) Check() error {
 	return err
 }
 
-// reduced returns the page's ink at the size that the net sees, with its runs.
-func (s *upright) reduced(page *raster.Gray) (*raster.Gray, []raster.Run) {
+// reducedPage is a page's ink at the size that the net sees.
+type reducedPage struct {
+	small *raster.Gray
+	runs  []raster.Run
+}
+
+// reduce also notes the ink in the page, for the stages that follow.
+func (s *upright) reduce(page *stage.Image) (reducedPage, error) {
 	const inked = 200 // a thin stroke leaves at least this much in a reduced pixel
-	ink := page.Binarise()
-	_, tight := StrokeSpacing(ink.Runs())
+	level, err := InkLevel(page.Gray)
+	if err != nil {
+		return reducedPage{}, err
+	}
+	*page = page.WithInk(level)
+	ink, _ := page.Ink()
+	_, tight := StrokeSpacing(ink.InkRuns())
 	small := ink.Scale(patchSpacing / max(tight, s.Spacing/4))
-	return small, small.RunsUpTo(inked)
+	return reducedPage{small, small.RunsUpTo(inked)}, nil
 }
 
 func (s *upright) Apply(page stage.Image) (stage.Image, error) {
-	small, runs := s.reduced(page.Gray)
-	quarters, doubtful, err := s.turns(small, runs)
+	reduced, err := s.reduce(&page)
+	if err != nil {
+		return page, err
+	}
+	quarters, doubtful, err := s.turns(reduced.small, reduced.runs)
 	if err != nil {
 		return page, err
 	}
 	page.Frame.EitherWayUp = doubtful
 	if quarters != 0 {
 		page = page.Turned(-quarters)
-		_, runs = s.reduced(page.Gray)
+		if reduced, err = s.reduce(&page); err != nil {
+			return page, err
+		}
 	}
 	// Some writers' lines always climb. The correction comes in by degrees, so that
 	// two of their pages are not treated differently for a slight difference in slope.
 	const ramp = 1.7
-	skew := Skew(runs, 0.75*patchSpacing)
+	skew := Skew(reduced.runs, 0.75*patchSpacing)
 	if excess := math.Abs(skew) - s.Slope*math.Pi/180; excess > 1e-6 {
 		page = page.Rotated(-math.Copysign(min(ramp*excess, math.Abs(skew)), skew))
 	} else if quarters%2 == 0 {
@@ -105,14 +121,11 @@ func tensorOf(g *raster.Gray) nn.Tensor {
 }
 
 func (s *upright) Fit(data *stage.Data) error {
-	type reducedPage struct {
-		small *raster.Gray
-		runs  []raster.Run
-	}
 	var pages []reducedPage
 	err := data.Each(func(sample stage.Sample) error {
-		if small, runs := s.reduced(sample.Value.(stage.Image).Gray); len(runs) > 0 {
-			pages = append(pages, reducedPage{small, runs})
+		page := sample.Value.(stage.Image)
+		if reduced, err := s.reduce(&page); err == nil && len(reduced.runs) > 0 {
+			pages = append(pages, reduced)
 		}
 		return nil
 	})

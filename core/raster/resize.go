@@ -2,6 +2,8 @@ package raster
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/ductus-project/ductus/core/kernel"
 )
@@ -25,7 +27,10 @@ func (g *Gray) Resize(w, h int) *Gray {
 	// Vectors run along rows, so the width is changed on a transposed band, which stays in cache.
 	const band = 128
 	across, size := resampling(g.W, w), min(band, h)*max(g.W, w)
-	a, b := make([]uint8, size), make([]uint8, size)
+	room := bands.Get().(*[]uint8)
+	defer bands.Put(room)
+	*room = slices.Grow((*room)[:0], 2*size)
+	a, b := (*room)[:size], (*room)[size:2*size]
 	for next, rows := 0, min(band, h); next < h; next += rows {
 		top := min(next, h-rows) // the last band overlaps the one before
 		blendRows(a, g.Pix, g.W, down[top:top+rows])
@@ -35,6 +40,8 @@ func (g *Gray) Resize(w, h int) *Gray {
 	}
 	return out
 }
+
+var bands = sync.Pool{New: func() any { return new([]uint8) }}
 
 // Scale resizes g by a factor, to at least one pixel each way.
 func (g *Gray) Scale(factor float64) *Gray {

@@ -32,18 +32,21 @@ func (g *Gray) RunsUpTo(level uint8) []Run {
 	return runs
 }
 
+// lowBits is the lowest bit of each of eight pixels.
+const lowBits = 0x0101010101010101
+
 // findEdges lists where a binary row changes, from paper at first, and counts those places.
 // It takes 64 pixels at a time, as the bits of one word.
 func findEdges(edges []int32, row []uint8) (count int) {
-	// The product brings one bit of each of eight pixels into its top byte.
-	eight := func(pixels []uint8) uint64 {
-		return binary.LittleEndian.Uint64(pixels) & 0x0101010101010101 * 0x0102040810204080 >> 56
-	}
-	before := uint64(1)
+	eight, before := func(p []uint8) uint64 { return binary.LittleEndian.Uint64(p) }, uint64(1)
 	for x := 0; x+64 <= len(row); x += 64 {
 		p := (*[64]uint8)(row[x:])
-		paper := eight(p[:]) | eight(p[8:])<<8 | eight(p[16:])<<16 | eight(p[24:])<<24 |
-			eight(p[32:])<<32 | eight(p[40:])<<40 | eight(p[48:])<<48 | eight(p[56:])<<56
+		paper := eight(p[:])&lowBits | eight(p[8:])&(lowBits<<1) | eight(p[16:])&(lowBits<<2) | eight(p[24:])&(lowBits<<3) |
+			eight(p[32:])&(lowBits<<4) | eight(p[40:])&(lowBits<<5) | eight(p[48:])&(lowBits<<6) | eight(p[56:])&(lowBits<<7)
+		if paper == -before {
+			continue
+		}
+		paper = transposeBits(paper)
 		for changes := paper ^ (paper<<1 | before); changes != 0; changes &= changes - 1 {
 			edges[count] = int32(x + bits.TrailingZeros64(changes))
 			count++
@@ -51,6 +54,16 @@ func findEdges(edges []int32, row []uint8) (count int) {
 		before = paper >> 63
 	}
 	return count
+}
+
+// transposeBits swaps bit i of byte j with bit j of byte i.
+func transposeBits(x uint64) uint64 {
+	d := (x ^ x>>7) & 0x00aa00aa00aa00aa
+	x ^= d ^ d<<7
+	d = (x ^ x>>14) & 0x0000cccc0000cccc
+	x ^= d ^ d<<14
+	d = (x ^ x>>28) & 0x00000000f0f0f0f0
+	return x ^ d ^ d<<28
 }
 
 // Paint sets the pixels of the runs to a level, in place.

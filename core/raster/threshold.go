@@ -1,6 +1,11 @@
 package raster
 
-import "github.com/ductus-project/ductus/core/kernel"
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/kernel"
+)
 
 // Histogram counts the pixels of each level.
 type Histogram [256]int
@@ -71,3 +76,14 @@ func (g *Gray) Threshold(level uint8) *Gray {
 
 // Binarise thresholds g at Otsu's level.
 func (g *Gray) Binarise() *Gray { return g.Threshold(g.Histogram().Otsu()) }
+
+// IsBinary says whether g holds only Ink and Paper.
+func (g *Gray) IsBinary() bool {
+	pix := g.Pix
+	for ; len(pix) >= 8; pix = pix[8:] {
+		if eight := binary.LittleEndian.Uint64(pix); eight != eight&lowBits*Paper {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(pix, func(v uint8) bool { return v != Ink && v != Paper })
+}

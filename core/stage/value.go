@@ -48,6 +48,8 @@ func (t Type) String() string { return strings.Repeat("many ", t.Depth) + t.Kind
 type Image struct {
 	*raster.Gray
 	Frame Frame
+	// ink is kept from one stage to the next for as long as the pixels stay the same.
+	ink *ink
 }
 
 // Frame relates an image to the page that it was made from. The zero Frame is the page itself.
@@ -71,13 +73,13 @@ func (f Frame) ToPage(p Point) Point {
 }
 
 // With returns other pixels in the same frame.
-func (m Image) With(pixels *raster.Gray) Image { return Image{pixels, m.Frame} }
+func (m Image) With(pixels *raster.Gray) Image { return Image{Gray: pixels, Frame: m.Frame} }
 
 // Moved returns pixels whose top left corner lies at origin in m, and whose
 // next pixel to the right lies step further.
 func (m Image) Moved(pixels *raster.Gray, origin, step Point) Image {
 	turned := Frame{Step: m.Frame.Step}.ToPage(step)
-	return Image{pixels, Frame{m.Frame.ToPage(origin), Point{turned.X - 1, turned.Y}, m.Frame.EitherWayUp}}
+	return Image{Gray: pixels, Frame: Frame{m.Frame.ToPage(origin), Point{turned.X - 1, turned.Y}, m.Frame.EitherWayUp}}
 }
 
 // Scaled resizes the image by a factor.
