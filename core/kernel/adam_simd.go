@@ -23,4 +23,5 @@ func adamSIMD(values, first, second, gradient []float32, r AdamRates) {
 		v.StorePart(second[i:])
 		loadUpTo(values[i:]).Sub(m.Mul(step).Div(v.Sqrt().Add(epsilon))).StorePart(values[i:])
 	}
+	leave()
 }

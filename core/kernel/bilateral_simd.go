@@ -34,5 +34,6 @@ func bilateralSIMD(dst, src []float32, places []int32, distances []float32, cont
 		centre0.Add(sum0.Div(total0)).Store(floats(start(dst), i))
 		centre1.Add(sum1.Div(total1)).Store(floats(start(dst), i+lanes))
 	}
+	leave()
 	bilateralPlain(dst[i:], src[i:], places, distances, contrast)
 }

@@ -24,6 +24,7 @@ func roundPairsSIMD(dst []uint32, v []float32, factor float32) {
 		low, high := simd.LoadFloat32s(floats(p, i)).MulAdd(f, round), simd.LoadFloat32s(floats(p, len(dst)+i)).MulAdd(f, round)
 		low.ToBits().And(mask).Or(high.ToBits().ShiftAllLeft(16)).ReshapeToUint8s().Store(octets(d, 4*i))
 	}
+	leave()
 }
 
 // coarseProductSIMD works in tiles of 2 rows by 4 vectors. Its loop is unrolled,
@@ -73,6 +74,7 @@ func coarseProductSIMD(dst []float32, t *coarseTile, c *Coarse) {
 		addHalves(c03).Mul(step0).MulAdd(scale, offset).Store(floats(d, 3*lanes))
 		addHalves(c13).Mul(step1).MulAdd(scale, offset).Store(floats(d, width+3*lanes))
 	}
+	leave()
 }
 
 // halves loads the 16-bit numbers that lie i bytes after p.

@@ -46,4 +46,5 @@ func derivativesSIMD(dst Matrix, src []float32, step int, half [][3]float32) {
 		curve0.Store(floats(d, 2*width+i))
 		curve1.Store(floats(d, 2*width+i+n))
 	}
+	leave()
 }

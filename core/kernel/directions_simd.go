@@ -32,4 +32,5 @@ func directionsSIMD(dst, above, row, below []uint8) {
 		up.SubSaturated(across).Store(octets(d, 6*w+x))
 		right.Min(up).Store(octets(d, 7*w+x))
 	}
+	leave()
 }

@@ -43,6 +43,7 @@ func nearTopSIMD(room []Share, v []float32, within float32) (top float32, count 
 			}
 		}
 	}
+	leave()
 	return top, count
 }
 

@@ -20,5 +20,6 @@ func packPixelsSIMD(dst []uint32, src []float32, stride int, offset float32) {
 		y3 := simd.LoadFloat32s(floats(p, i+3*stride)).Add(add).ConvertToInt32().Max(low).Min(top)
 		y0.Or(y1.ShiftAllLeft(8)).Or(y2.ShiftAllLeft(16)).Or(y3.ShiftAllLeft(24)).ToBits().ReshapeToUint8s().Store(octets(d, 4*i))
 	}
+	leave()
 	packPixelsPlain(dst[i:], src[i:], stride, offset)
 }

@@ -19,6 +19,7 @@ func lighterSIMD(dst, a, b []uint8) {
 	for ; i+n <= len(dst); i += n {
 		simd.LoadUint8s(octets(p, i)).Max(simd.LoadUint8s(octets(q, i))).Store(octets(d, i))
 	}
+	leave()
 	lighterPlain(dst[i:], a[i:], b[i:])
 }
 
@@ -27,6 +28,7 @@ func darkerSIMD(dst, a, b []uint8) {
 	for ; i+n <= len(dst); i += n {
 		simd.LoadUint8s(octets(p, i)).Min(simd.LoadUint8s(octets(q, i))).Store(octets(d, i))
 	}
+	leave()
 	darkerPlain(dst[i:], a[i:], b[i:])
 }
 
@@ -36,6 +38,7 @@ func thresholdSIMD(dst, src []uint8, level uint8) {
 	for ; i+n <= len(dst); i += n {
 		simd.LoadUint8s(octets(p, i)).Max(limit).NotEqual(limit).ToInt8s().ToBits().Store(octets(d, i))
 	}
+	leave()
 	thresholdPlain(dst[i:], src[i:], level)
 }
 
@@ -53,6 +56,7 @@ func amplifySIMD(dst, src []uint8, gains []float32) {
 		y3 := x.ShiftAllRight(24).BitsToInt32().ConvertToFloat32().Mul(gain).Add(half).ConvertToInt32().Min(top)
 		y0.Or(y1.ShiftAllLeft(8)).Or(y2.ShiftAllLeft(16)).Or(y3.ShiftAllLeft(24)).ToBits().ReshapeToUint8s().Store(octets(d, i))
 	}
+	leave()
 	amplifyPlain(dst[i:], src[i:], gains[i/4:])
 }
 
@@ -90,6 +94,7 @@ func blendSIMD(dst, src []uint8, step int, weights []uint16) {
 		}
 		joinSums(both, odd, half).Store(octets(d, i))
 	}
+	leave()
 }
 
 func joinSums(both, odd, half simd.Uint16s) simd.Uint8s {
@@ -107,5 +112,6 @@ func negativeTentSIMD(dst, a, b, c []uint8) {
 		sides0.Xor(ones).Average(middle0.Xor(ones)).Store(octets(d, i))
 		sides1.Xor(ones).Average(middle1.Xor(ones)).Store(octets(d, i+n))
 	}
+	leave()
 	negativeTentPlain(dst[i:], a[i:], b[i:], c[i:])
 }

@@ -55,6 +55,7 @@ func productSIMD(c View, a []float32, rowStep, depthStep int, b View) {
 			}
 		}
 	}
+	leave()
 }
 
 // productPerRow serves products too short to repay packing.

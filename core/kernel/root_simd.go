@@ -19,6 +19,7 @@ func softRootSIMD(v, factors []float32, knee float32) {
 		factor.Store(floats(f, i))
 		x.Mul(factor).Store(floats(p, i))
 	}
+	leave()
 	softRootPlain(v[i:], factors[i:], knee)
 }
 
@@ -29,5 +30,6 @@ func signedRootSIMD(v []float32) {
 		x := simd.LoadFloat32s(floats(p, i))
 		x.Abs().Sqrt().ToBits().Or(x.ToBits().And(sign)).BitsToFloat32().Store(floats(p, i))
 	}
+	leave()
 	signedRootPlain(v[i:])
 }

@@ -30,4 +30,5 @@ func scatterSIMD(dst Matrix, shares []Share, v []float32) {
 			v3.MulAdd(weight, simd.LoadFloat32s(floats(d, 3*n))).Store(floats(d, 3*n))
 		}
 	}
+	leave()
 }

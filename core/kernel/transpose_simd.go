@@ -75,6 +75,7 @@ func transposeSIMD(dst, src []uint8, w, h int) {
 			}
 		}
 	}
+	leave()
 }
 
 // words views the memory i bytes after p, which every target may read and write unaligned.

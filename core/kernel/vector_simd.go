@@ -14,6 +14,7 @@ func init() {
 func sumLanes(v simd.Float32s) (sum float32) {
 	var lanes [maxLanes]float32
 	v.Store(lanes[:])
+	leave()
 	for i := 0; i < v.Len(); i += 4 {
 		sum += (lanes[i] + lanes[i+1]) + (lanes[i+2] + lanes[i+3])
 	}
@@ -58,6 +59,7 @@ func addScaledSIMD(dst, src []float32, scale float32) {
 	for ; i+n <= len(dst); i += n {
 		accumulate(d, i, simd.LoadFloat32s(floats(p, i)).Mul(s))
 	}
+	leave()
 	addScaledPlain(dst[i:], src[i:], scale)
 }
 
@@ -68,6 +70,7 @@ func scaleSIMD(v []float32, factor float32) {
 		simd.LoadFloat32s(floats(p, i)).Mul(f).Store(floats(p, i))
 		simd.LoadFloat32s(floats(p, i+n)).Mul(f).Store(floats(p, i+n))
 	}
+	leave()
 	scalePlain(v[i:], factor)
 }
 
@@ -88,6 +91,7 @@ func argMaxSIMD(v []float32) int {
 	}
 	var offsets [maxLanes]int32
 	where.Store(offsets[:])
+	leave()
 	best := int(offsets[0])
 	for lane := 1; lane < n; lane++ {
 		if j := int(offsets[lane]) + lane; v[j] > v[best] || v[j] == v[best] && j < best {
@@ -118,6 +122,7 @@ func weightedSumSIMD(dst, src []float32, step int, weights []float32) {
 			}
 			sum.Store(floats(d, i))
 		}
+		leave()
 		return
 	}
 	for next := 0; next < len(dst); next += 4 * n {
@@ -135,4 +140,5 @@ func weightedSumSIMD(dst, src []float32, step int, weights []float32) {
 		s2.Store(floats(d, i+2*n))
 		s3.Store(floats(d, i+3*n))
 	}
+	leave()
 }
