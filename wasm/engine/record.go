@@ -62,6 +62,11 @@ func record(j *Job) (any, error) {
 	if page.Hash, err = j.engine.hash(j.Files[0]); err != nil {
 		return nil, err
 	}
+	var edits []byte
+	if len(j.Edit) > 0 {
+		edits, _ = json.Marshal(j.Edit) // they came as JSON
+	}
+	page.ID = gallery.PageID(page.Hash, page.Number, string(edits))
 	if err := errors.Join(page.Describe(j.modelHash(), gallery.Sample(sample)), page.Check()); err != nil {
 		return nil, err
 	}
