@@ -147,6 +147,13 @@ func TestAddRenameAndRemove(t *testing.T) {
 	}
 }
 
+// The value is that of: printf 'ab 2 ' | sha256sum. Galleries rely on its never changing.
+func TestAPageIsNamedByItsFileNumberAndEdits(t *testing.T) {
+	if got := PageID("ab", 2, ""); got != "220eca1ed03cf81d356e1ae46bc12c45" || got == PageID("ab", 2, "cropped") {
+		t.Errorf("the id is %s", got)
+	}
+}
+
 func TestStoredVectorsAreWithinHalfAStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sample := Sample{

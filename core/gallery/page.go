@@ -2,7 +2,6 @@ package gallery
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -22,9 +21,9 @@ const (
 // A Page is one known page. The three parts are plain bytes, so a shell may store them and the
 // other fields wherever it likes, and put a Page together again.
 type Page struct {
-	ID     string `json:"id"` // from the pixels, so the same in every lossless format
+	ID     string `json:"id"` // see PageID
 	Writer string `json:"writer"`
-	Source string `json:"source"`         // the file's name, as the user gave it
+	Source string `json:"source"`         // the file's name, without its folder
 	Number int    `json:"page,omitempty"` // within that file, from 1
 	Hash   string `json:"hash,omitempty"` // the SHA-256 of that file, in hex
 	Note   string `json:"note,omitempty"`
@@ -35,15 +34,7 @@ type Page struct {
 	Ink       Part `json:"-"` // the page with its light evened out: JPEG, or PNG if black and white
 }
 
-// ID names a page by its content.
-func ID(page *raster.Gray) string {
-	hash := sha256.New()
-	hash.Write(binary.LittleEndian.AppendUint32(nil, uint32(page.W)))
-	hash.Write(page.Pix)
-	return hex.EncodeToString(hash.Sum(nil)[:16])
-}
-
-// NewPage makes the ID and the pictures of an upright page. The caller names and describes it.
+// NewPage makes the pictures of an upright page. The caller gives it its ID, names and sample.
 func NewPage(original *raster.Gray) (*Page, error) {
 	evened := original
 	if !isBilevel(original) {
@@ -57,7 +48,7 @@ func NewPage(original *raster.Gray) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Page{ID: ID(original), Thumbnail: NewPart(thumbnail), Ink: NewPart(ink)}, nil
+	return &Page{Thumbnail: NewPart(thumbnail), Ink: NewPart(ink)}, nil
 }
 
 // PageID names a page by its file's SHA-256 in hex, its number there, and the user's edits in any

@@ -3,9 +3,7 @@
 package corpus
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -57,7 +55,7 @@ func pagesOf(item dataset.Item, folder string) []Page {
 			page.Name = fmt.Sprintf("%s, page %d", item.Path, number)
 		}
 		if failure == nil {
-			page.Key = fmt.Sprintf("%x/%d", hash, number)
+			page.Key = fmt.Sprintf("%s/%d", hash, number)
 		}
 		page.Load = func() (*raster.Gray, error) { return imagefile.ReadPage(item.Path, number) }
 		page.Truth = func(column string) ([]byte, error) {
@@ -77,20 +75,14 @@ func pagesOf(item dataset.Item, folder string) []Page {
 
 // examine counts a file's pages and hashes its content, which unlike its date
 // cannot stay the same when the pixels change.
-func examine(path string) (pages int, hash []byte, err error) {
-	document, err := imagefile.Open(path)
+func examine(path string) (pages int, hash string, err error) {
+	file, err := imagefile.Open(path)
 	if err != nil {
-		return 0, nil, err
+		return 0, "", err
 	}
-	defer document.Close()
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return document.Pages, sum.Sum(nil), err
+	file.Close()
+	hash, err = imagefile.Hash(path)
+	return file.Pages, hash, err
 }
 
 // Training gives the pages as package train takes them.

@@ -1,5 +1,5 @@
 // Package dataset reads the command's SET and IMAGE arguments: label files as people save them,
-// folders with one sub-folder a label, and folders of images. Of Ductus it imports only scan.
+// folders with one sub-folder a label, and folders of images. Of Ductus it imports only scan and plaintext.
 package dataset
 
 import (

@@ -11,9 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/ductus-project/ductus/core/plaintext"
 	"github.com/ductus-project/ductus/core/scan"
 )
 
@@ -48,8 +46,7 @@ func readText(path string) (string, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return "", errors.New(`this is a workbook or an archive: save the sheet as "CSV UTF-8"`)
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
+	return plaintext.Decode(data)
 }
 
 // parseTable finds the header, below any title, as the first line with a path column.

@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ductus-project/ductus/core/gallery"
 	"github.com/ductus-project/ductus/core/hand"
-	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/tools/batch"
 	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/known"
 )
 
 func (a *app) compareCommand() *cobra.Command {
@@ -21,28 +24,28 @@ func (a *app) compareCommand() *cobra.Command {
 		Short: "Say whether the first page is in the hand of the others",
 		Args:  cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := openRecogniser(modelPath)
+			keeper, err := a.keeper(cmd, modelPath)
 			if err != nil {
 				return err
 			}
-			questioned, status := a.describeAll(cmd, r, args[:1])
+			questioned, status := a.describeAll(cmd, keeper, args[:1])
 			if len(questioned) > 1 {
 				return fmt.Errorf("%s has %d pages, and the questioned page must be one", args[0], len(questioned))
 			}
-			known, knownStatus := a.describeAll(cmd, r, args[1:])
-			population, populationStatus, err := a.population(cmd, r, populations)
+			others, othersStatus := a.describeAll(cmd, keeper, args[1:])
+			population, populationStatus, err := a.population(cmd, keeper, populations)
 			if err != nil {
 				return err
 			}
-			if status = errors.Join(status, knownStatus, populationStatus); len(questioned) == 0 || len(known) == 0 {
+			if status = errors.Join(status, othersStatus, populationStatus); len(questioned) == 0 || len(others) == 0 {
 				return status
 			}
-			result := outcome[hand.Comparison]{source: questioned[0].source, value: r.Compare(questioned[0].value, valuesOf(known), population)}
-			return errors.Join(status, report(a, cmd, slices.Values([]outcome[hand.Comparison]{result}), comparisonRows))
+			result := batch.Outcome[hand.Comparison]{Source: questioned[0].Source, Value: keeper.Compare(questioned[0].Value, batch.Values(others), population)}
+			return errors.Join(status, report(a, cmd, slices.Values([]batch.Outcome[hand.Comparison]{result}), comparisonRows))
 		},
 	}
 	cmd.Flags().StringArrayVar(&populations, "population", nil, "a `set`, folder or gallery of like pages in other hands, to judge against")
-	cmd.Flags().StringVar(&modelPath, "model", "", "a model `file` to use in place of the shipped one")
+	addHandModelFlag(cmd, &modelPath)
 	return cmd
 }
 
@@ -59,27 +62,30 @@ func comparisonRows(c hand.Comparison) [][]string {
 	return append(verdictRows(c.Verdict, sentence, c.Reasons), []string{"likeness", odds})
 }
 
-func describer(r *hand.Recogniser) func(source, *raster.Gray) (hand.Sample, error) {
-	return func(_ source, page *raster.Gray) (hand.Sample, error) { return r.Describe(page) }
-}
-
-// describeAll returns the pages of the IMAGE arguments that could be described.
-// It reports the others, and then returns errReported too.
-func (a *app) describeAll(cmd *cobra.Command, r *hand.Recogniser, images []string) (pages []outcome[hand.Sample], status error) {
-	for o := range eachPage(a.jobs, dataset.Images(images), describer(r)) {
-		if o.err == nil {
-			pages = append(pages, o)
-		} else if status = a.reportFailure(cmd, o.source, o.err); status == nil {
-			status = errReported
+// population gathers the samples of galleries, label files and folders. Labels
+// play no part, so a folder needs no sub-folders. status is as for describeAll.
+func (a *app) population(cmd *cobra.Command, keeper known.Keeper, paths []string) (samples []hand.Sample, status, err error) {
+	var images []string
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			images = append(images, path)
+			continue
+		}
+		stored, err := keeper.Pages(path)
+		if errors.Is(err, gallery.ErrNotGallery) {
+			var items []dataset.Item
+			items, err = dataset.Read([]string{path}, dataset.Options{Label: "path"})
+			for _, item := range items {
+				images = append(images, item.Path)
+			}
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("the population: %w", err)
+		}
+		for _, page := range stored {
+			samples = append(samples, page.Sample)
 		}
 	}
-	return pages, status
-}
-
-func valuesOf[T any](outcomes []outcome[T]) []T {
-	values := make([]T, len(outcomes))
-	for i, o := range outcomes {
-		values[i] = o.value
-	}
-	return values
+	pages, status := a.describeAll(cmd, keeper, images)
+	return append(samples, batch.Values(pages)...), status, nil
 }

@@ -8,10 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ductus-project/ductus/core/quote"
-	"github.com/ductus-project/ductus/core/train"
 	"github.com/ductus-project/ductus/models"
 	"github.com/ductus-project/ductus/tools/evaluate"
+	"github.com/ductus-project/ductus/tools/modelfile"
 )
 
 // systemFlags say what eval measures.
@@ -47,7 +46,7 @@ func (e *evaluation) systems(cmd *cobra.Command) ([]*evaluate.System, error) {
 		paths = []string{""}
 	}
 	for _, path := range paths {
-		m, err := openModel(path, "hand")
+		m, err := modelfile.Open(path, "hand")
 		if err != nil {
 			return nil, err
 		}
@@ -57,9 +56,7 @@ func (e *evaluation) systems(cmd *cobra.Command) ([]*evaluate.System, error) {
 		}
 		systems = append(systems, system)
 	}
-	options := train.Options{Seed: e.seed, Jobs: e.jobs, Progress: newProgress(), Skipped: func(page train.Page) {
-		cmd.PrintErrln("ductus:", quote.Terminal(page.Name), "has no writing, and is not trained on")
-	}}
+	options := e.trainOptions(cmd, e.seed)
 	if len(e.recipes) > 0 {
 		if options.Cache, err = e.cache.open(); err != nil {
 			return nil, err
@@ -83,7 +80,7 @@ func (f *systemFlags) recipeSystems() ([]*evaluate.System, error) {
 	var systems []*evaluate.System
 	for _, recipe := range f.recipes {
 		for _, variant := range variants {
-			m, err := newModel(recipe, slices.Concat(f.changes, strings.FieldsFunc(variant, func(r rune) bool { return r == '&' })))
+			m, err := modelfile.FromRecipe(recipe, slices.Concat(f.changes, strings.FieldsFunc(variant, func(r rune) bool { return r == '&' })))
 			if err == nil {
 				err = f.weights.lend(m)
 			}

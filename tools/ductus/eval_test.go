@@ -3,9 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
-	"image/png"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -32,40 +30,14 @@ func inStripesFolder(t *testing.T) {
 			clear(g.Row(y))
 		}
 		for label, g := range map[string]*raster.Gray{"level": g, "upright": g.Transpose()} {
-			var file bytes.Buffer
-			if err := png.Encode(&file, g.Image()); err != nil {
-				t.Fatal(err)
-			}
 			name := fmt.Sprint(label, writer, ".png")
-			files[name] = file.String()
+			writePNG(t, name, g)
 			files["labels.csv"] += fmt.Sprintf("%s,%s,w%d,%s\n", name, label, writer, []string{"test", "train"}[min(writer, 1)])
 		}
 	}
 	for name, content := range files {
-		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, name, []byte(content))
 	}
-}
-
-// ductusSays runs a command line whose arguments have no spaces.
-func ductusSays(line string) (string, error) {
-	var out bytes.Buffer
-	root := newRoot()
-	root.SetOut(&out)
-	root.SetErr(&out)
-	root.SetArgs(strings.Fields(line))
-	err := root.Execute()
-	return out.String(), err
-}
-
-func decodeFrom[T any](t *testing.T, line string) (value T) {
-	t.Helper()
-	out, err := ductusSays(line + " --json")
-	if err != nil || json.Unmarshal([]byte(out), &value) != nil {
-		t.Fatalf("%s: %v\n%s", line, err, out)
-	}
-	return value
 }
 
 func TestEvalDividesASetInEveryWay(t *testing.T) {

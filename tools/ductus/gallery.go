@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/gallery"
-	"github.com/ductus-project/ductus/core/quote"
 	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/known"
 	"github.com/ductus-project/ductus/tools/store"
 )
 
@@ -55,13 +54,13 @@ func (c *galleryCommands) changeOrCreate(cmd *cobra.Command, verb string, edit f
 	if c.json {
 		return writePages(cmd, changed)
 	}
-	return writeTable(cmd, "", [][]string{{fmt.Sprintf("%s %s; %s has %d.", verb, countOf(len(changed), "page"), c.path, total)}})
+	return writeTable(cmd, "", [][]string{{fmt.Sprintf("%s %s; %s has %d.", verb, known.Count(changed), c.path, total)}})
 }
 
 func (c *galleryCommands) removeCommand() *cobra.Command {
 	var ids []string
 	cmd := &cobra.Command{
-		Use:   "remove --gallery FILE [--page ID]… [WRITER]…",
+		Use:   "remove --gallery FILE [--page ID]... [WRITER]...",
 		Short: "Remove writers with all their pages, or single pages",
 		RunE: func(cmd *cobra.Command, writers []string) error {
 			if len(ids)+len(writers) == 0 {
@@ -69,13 +68,13 @@ func (c *galleryCommands) removeCommand() *cobra.Command {
 			}
 			return c.change(cmd, "Removed", func(g *gallery.Gallery) (removed []*gallery.Page, err error) {
 				for i := range writers {
-					if writers[i], err = findWriter(g, writers[i]); err != nil {
+					if writers[i], err = known.FindWriter(g, writers[i]); err != nil {
 						return nil, err
 					}
 				}
 				single := map[*gallery.Page]bool{}
 				for _, id := range ids {
-					page, err := findPage(g, id)
+					page, err := known.FindPage(g, id)
 					if err != nil {
 						return nil, err
 					}
@@ -97,11 +96,11 @@ func (c *galleryCommands) renameCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return c.change(cmd, "Renamed", func(g *gallery.Gallery) ([]*gallery.Page, error) {
-				from, err := findWriter(g, args[0])
+				from, err := known.FindWriter(g, args[0])
 				if err != nil {
 					return nil, err
 				}
-				to, err := findWriter(g, args[1])
+				to, err := known.FindWriter(g, args[1])
 				if err != nil || to == from {
 					to = dataset.Name(args[1])
 				} else if !join {
@@ -122,7 +121,7 @@ func (c *galleryCommands) noteCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return c.change(cmd, "Changed the note of", func(g *gallery.Gallery) ([]*gallery.Page, error) {
-				page, err := findPage(g, args[0])
+				page, err := known.FindPage(g, args[0])
 				if err != nil {
 					return nil, err
 				}
@@ -135,7 +134,7 @@ func (c *galleryCommands) noteCommand() *cobra.Command {
 
 func (c *galleryCommands) mergeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "merge --gallery FILE GALLERY…",
+		Use:   "merge --gallery FILE GALLERY...",
 		Short: "Add the pages of other galleries to a gallery, which is made if it is not there",
 		Args:  cobra.MinimumNArgs(1),
 		RunE:  c.merge,
@@ -157,13 +156,13 @@ func (c *galleryCommands) merge(cmd *cobra.Command, paths []string) error {
 	err := c.changeOrCreate(cmd, "Added", func(g *gallery.Gallery) (added []*gallery.Page, _ error) {
 		for i, other := range others {
 			for _, page := range other.Pages() {
-				switch known, err := addPage(g, page); {
-				case known && err != nil:
+				switch there, err := known.Add(g, page); {
+				case there && err != nil:
 					status = errReported
-					cmd.PrintErrln("ductus:", quote.Terminal(fmt.Sprintf("%s: %s: %v", paths[i], page.Source, err)))
+					remark(cmd, "%s: %s: %v", paths[i], page.Source, err)
 				case err != nil:
 					return nil, err
-				case !known:
+				case !there:
 					added = append(added, page)
 				}
 			}
@@ -183,41 +182,13 @@ func (c *galleryCommands) updateCommand() *cobra.Command {
 		Short: "Describe again, from their ink, the pages that another model described",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			r, err := openRecogniser(modelPath)
+			keeper, err := c.keeper(cmd, modelPath)
 			if err != nil {
 				return err
 			}
-			return c.change(cmd, "Described", func(g *gallery.Gallery) ([]*gallery.Page, error) {
-				return c.describeAgain(cmd, g, r)
-			})
+			return c.change(cmd, "Described", keeper.DescribeAgain)
 		},
 	}
-	cmd.Flags().StringVar(&modelPath, "model", "", "a model `file` to use instead of the shipped one")
+	addHandModelFlag(cmd, &modelPath)
 	return cmd
-}
-
-// findWriter gives the gallery's own spelling of a name.
-func findWriter(g *gallery.Gallery, name string) (string, error) {
-	for _, spell := range []func(string) string{strings.Clone, dataset.Name} {
-		wanted := spell(name)
-		for _, page := range g.Pages() {
-			if spell(page.Writer) == wanted {
-				return page.Writer, nil
-			}
-		}
-	}
-	return "", fmt.Errorf("the gallery has no writer %q", name)
-}
-
-func findPage(g *gallery.Gallery, id string) (*gallery.Page, error) {
-	var found []*gallery.Page
-	for _, page := range g.Pages() {
-		if strings.HasPrefix(page.ID, id) && len(id) >= shortID {
-			found = append(found, page)
-		}
-	}
-	if len(found) != 1 {
-		return nil, fmt.Errorf("%q is not the id of one page: ductus gallery list --pages shows the ids", id)
-	}
-	return found[0], nil
 }

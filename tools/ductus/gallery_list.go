@@ -2,25 +2,17 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/gallery"
 	"github.com/ductus-project/ductus/core/quote"
-	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/tools/known"
 	"github.com/ductus-project/ductus/tools/store"
 )
-
-// shortID is how much of a page's id a table shows.
-const shortID = 10
 
 func (c *galleryCommands) listCommand() *cobra.Command {
 	var pages, asCSV bool
@@ -52,7 +44,7 @@ func (c *galleryCommands) list(cmd *cobra.Command, pages, asCSV bool) error {
 	case pages:
 		rows := pageRows(g.Pages())
 		for _, row := range rows {
-			row[0] = row[0][:min(len(row[0]), shortID)]
+			row[0] = row[0][:min(len(row[0]), known.ShortID)]
 		}
 		return writeTable(cmd, "", rows)
 	}
@@ -95,38 +87,10 @@ func (c *galleryCommands) exportCommand() *cobra.Command {
 				return err
 			}
 			defer g.Close()
-			if err := exportInk(g.Pages(), args[0]); err != nil {
+			if err := known.Export(g.Pages(), args[0]); err != nil {
 				return err
 			}
-			if c.json {
-				return writeObject(cmd, map[string]any{"path": args[0], "pages": len(g.Pages())})
-			}
-			return writeTable(cmd, "", [][]string{{fmt.Sprintf("Wrote %s to %s.", countOf(len(g.Pages()), "page"), args[0])}})
+			return c.conclude(cmd, map[string]any{"path": args[0], "pages": len(g.Pages())}, "Wrote %s to %s.", known.Count(g.Pages()), args[0])
 		},
 	}
-}
-
-func exportInk(pages []*gallery.Page, folder string) error {
-	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
-		return fmt.Errorf("%s is not empty: export to a new folder", folder)
-	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
-	}
-	rows := [][]string{{"path", "writer", "source", "note"}}
-	for _, page := range pages {
-		ink, err := page.Ink.Bytes()
-		if err != nil {
-			return err
-		}
-		name := quote.FileName(page.ID[:min(len(page.ID), 2*shortID)]+" "+page.Writer) + ".png"
-		if scan.Sniff(ink) == scan.JPEG {
-			name = strings.TrimSuffix(name, "png") + "jpg"
-		}
-		if err := (store.File{Path: filepath.Join(folder, name)}).WriteBytes(ink); err != nil {
-			return err
-		}
-		rows = append(rows, []string{name, page.Writer, page.Source, page.Note})
-	}
-	return store.File{Path: filepath.Join(folder, "labels.csv")}.Write(func(w io.Writer) error { return quote.CSV(w, rows) })
 }

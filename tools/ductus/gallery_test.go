@@ -2,78 +2,15 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/ductus-project/ductus/core/raster"
-	"github.com/ductus-project/ductus/tools/synth"
+	"github.com/ductus-project/ductus/tools/known"
 )
-
-// said is what a command wrote, and how it ended.
-type said struct {
-	out, errs string
-	err       error
-}
-
-func command(args ...string) said {
-	var out, errs bytes.Buffer
-	root := newRoot()
-	root.SetOut(&out)
-	root.SetErr(&errs)
-	root.SetArgs(args)
-	err := root.Execute()
-	return said{out.String(), errs.String(), err}
-}
-
-func succeed(t *testing.T, args ...string) string {
-	t.Helper()
-	s := command(args...)
-	if s.err != nil {
-		t.Fatalf("ductus %q: %v\n%s%s", args, s.err, s.out, s.errs)
-	}
-	return s.out
-}
-
-// fields gives one field of each JSON line, with spaces between.
-func fields(t *testing.T, lines, name string) string {
-	t.Helper()
-	var values []string
-	for line := range strings.Lines(lines) {
-		var object map[string]any
-		if err := json.Unmarshal([]byte(line), &object); err != nil {
-			t.Fatalf("%q: %v", line, err)
-		}
-		value, _ := object[name].(string)
-		values = append(values, value)
-	}
-	return strings.Join(values, " ")
-}
-
-func writeFile(t *testing.T, path string, content []byte) {
-	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func writePNG(t *testing.T, path string, page *raster.Gray) {
-	t.Helper()
-	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, page.Image()); err != nil {
-		t.Fatal(err)
-	}
-	writeFile(t, path, file.Bytes())
-}
-
-func writeHand(t *testing.T, path string, hand, text uint64) {
-	t.Helper()
-	writePNG(t, path, synth.NewHand(synth.Script(hand%2), hand).Page(1000, 500, text).Image)
-}
 
 func writersIn(t *testing.T, path string) string {
 	t.Helper()
@@ -125,10 +62,10 @@ func TestGalleriesAreMergedAndChanged(t *testing.T) {
 		{"merge other C all", "some files failed", "A B C"},
 		{"rename A C", "--join", "A B C"},
 		{"rename A C --join", "", "C B C"},
-		{"note " + id[:shortID] + " secret-shelfmark", "", "C B C"},
+		{"note " + id[:known.ShortID] + " secret-shelfmark", "", "C B C"},
 		{"remove C D", `no writer "D"`, "C B C"},
 		{"remove --page " + id[:2], "not the id", "C B C"},
-		{"remove --page " + id[:shortID], "", "C C"},
+		{"remove --page " + id[:known.ShortID], "", "C C"},
 	} {
 		s := command(append([]string{"gallery", "--gallery", "all"}, strings.Fields(step.args)...)...)
 		if (s.err == nil) != (step.fails == "") || s.err != nil && !strings.Contains(s.err.Error(), step.fails) || writersIn(t, "all") != step.writers {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/hand"
+	"github.com/ductus-project/ductus/tools/batch"
 	"github.com/ductus-project/ductus/tools/dataset"
 )
 
@@ -23,45 +24,44 @@ func (a *app) groupCommand() *cobra.Command {
 			if !(more >= -1 && more <= 1) {
 				return errors.New("--more must be from -1 to 1")
 			}
-			r, err := openRecogniser(modelPath)
+			keeper, err := a.keeper(cmd, modelPath)
 			if err != nil {
 				return err
 			}
-			paths, progress := dataset.Images(args), newProgress()
-			var pages []outcome[hand.Sample]
+			paths := dataset.Images(args)
+			var pages []batch.Outcome[hand.Sample]
 			var samples []hand.Sample
-			for o := range eachPage(a.jobs, paths, describer(r)) {
-				if pages = append(pages, o); o.err == nil {
-					samples = append(samples, o.value)
+			for o := range describeEach(keeper, paths) {
+				if pages = append(pages, o); o.Err == nil {
+					samples = append(samples, o.Value)
 				}
 				if max(len(paths), len(samples)) > hand.MaxGrouped {
 					return fmt.Errorf("at most %d pages can be grouped at once", hand.MaxGrouped)
 				}
-				progress("Describing pages", len(pages), max(len(paths), len(pages)))
 			}
-			return a.reportGroups(cmd, pages, r.NewTree(samples).Cut(more))
+			return a.reportGroups(cmd, pages, keeper.NewTree(samples).Cut(more))
 		},
 	}
 	cmd.Flags().Float64Var(&more, "more", 0, "from -1 for fewer groups to 1 for more")
-	cmd.Flags().StringVar(&modelPath, "model", "", "a model `file` to use in place of the shipped one")
+	addHandModelFlag(cmd, &modelPath)
 	return cmd
 }
 
 // reportGroups writes JSON in the order of the pages, or a table in the order of the groups.
 // groups has a number for each page that did not fail.
-func (a *app) reportGroups(cmd *cobra.Command, pages []outcome[hand.Sample], groups []int) error {
+func (a *app) reportGroups(cmd *cobra.Command, pages []batch.Outcome[hand.Sample], groups []int) error {
 	type membership struct {
 		Group int `json:"group"`
 	}
-	var shown []outcome[membership]
+	var shown []batch.Outcome[membership]
 	members := make([][][]string, len(groups)+1)
 	for _, page := range pages {
-		o := outcome[membership]{source: page.source, err: page.err}
-		if page.err == nil {
-			o.value.Group, groups = groups[0], groups[1:]
-			members[o.value.Group] = append(members[o.value.Group], []string{strconv.Itoa(o.value.Group), page.String()})
+		o := batch.Outcome[membership]{Source: page.Source, Err: page.Err}
+		if page.Err == nil {
+			o.Value.Group, groups = groups[0], groups[1:]
+			members[o.Value.Group] = append(members[o.Value.Group], []string{strconv.Itoa(o.Value.Group), page.String()})
 		}
-		if a.json || page.err != nil {
+		if a.json || page.Err != nil {
 			shown = append(shown, o)
 		}
 	}

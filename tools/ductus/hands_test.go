@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -9,18 +8,6 @@ import (
 	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/core/raster"
 )
-
-func objects[T any](t *testing.T, lines string) (all []T) {
-	t.Helper()
-	for line := range strings.Lines(lines) {
-		var object T
-		if err := json.Unmarshal([]byte(line), &object); err != nil {
-			t.Fatalf("%q: %v", line, err)
-		}
-		all = append(all, object)
-	}
-	return all
-}
 
 func TestHandCommandsKeepTheContract(t *testing.T) {
 	t.Chdir(t.TempDir())

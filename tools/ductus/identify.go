@@ -8,7 +8,7 @@ import (
 
 	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/core/raster"
-	"github.com/ductus-project/ductus/tools/store"
+	"github.com/ductus-project/ductus/tools/batch"
 )
 
 func (a *app) identifyCommand() *cobra.Command {
@@ -22,16 +22,20 @@ func (a *app) identifyCommand() *cobra.Command {
 			if top < 1 {
 				return errors.New("--top must be at least 1")
 			}
-			r, err := openRecogniser(modelPath)
+			keeper, err := a.keeper(cmd, modelPath)
 			if err != nil {
 				return err
 			}
-			index, err := a.openIndex(cmd, r, galleryPath)
+			pages, err := keeper.Pages(galleryPath)
 			if err != nil {
 				return err
 			}
-			return batch(a, cmd, args, func(_ source, page *raster.Gray) (hand.Identification, error) {
-				sample, err := r.Describe(page)
+			index, err := keeper.NewIndex(pages)
+			if err != nil {
+				return fmt.Errorf("%s: %w", galleryPath, err)
+			}
+			return answerEach(a, cmd, args, func(_ batch.Source, page *raster.Gray) (hand.Identification, error) {
+				sample, err := keeper.Describe(page)
 				if err != nil {
 					return hand.Identification{}, err
 				}
@@ -40,31 +44,10 @@ func (a *app) identifyCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&galleryPath, "gallery", "", "the `file` of known pages, from ductus enroll")
-	cmd.Flags().StringVar(&modelPath, "model", "", "a model `file` to use in place of the shipped one")
+	addHandModelFlag(cmd, &modelPath)
 	cmd.Flags().IntVar(&top, "top", 5, "how many writers to give")
 	cobra.CheckErr(cmd.MarkFlagRequired("gallery"))
 	return cmd
-}
-
-func (a *app) openIndex(cmd *cobra.Command, r *hand.Recogniser, path string) (*hand.Index, error) {
-	g, err := store.OpenGallery(path)
-	if err != nil {
-		return nil, err
-	}
-	defer g.Close()
-	pages, samples, err := a.knownSamples(cmd, g.Gallery, r)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	known := make([]hand.Known, len(samples))
-	for i, page := range pages {
-		known[i] = hand.Known{Writer: page.Writer, Sample: samples[i]}
-	}
-	index, err := r.NewIndex(known)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return index, nil
 }
 
 func identificationRows(id hand.Identification) [][]string {
@@ -76,14 +59,6 @@ func identificationRows(id hand.Identification) [][]string {
 	rows := verdictRows(id.Verdict, sentence, id.Reasons)
 	for _, m := range id.Matches {
 		rows = append(rows, []string{fmt.Sprintf("%.3f", m.Score), m.Writer})
-	}
-	return rows
-}
-
-func verdictRows(verdict hand.Verdict, sentence string, reasons []hand.Reason) [][]string {
-	rows := [][]string{{string(verdict), sentence}}
-	for _, reason := range reasons {
-		rows = append(rows, []string{"", reason.Advice()})
 	}
 	return rows
 }

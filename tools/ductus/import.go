@@ -8,6 +8,7 @@ import (
 	"github.com/ductus-project/ductus/core/catalog"
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/pretrained"
+	"github.com/ductus-project/ductus/tools/modelfile"
 	"github.com/ductus-project/ductus/tools/store"
 )
 
@@ -26,7 +27,7 @@ timm/resnet18.a1_in1k on a model hub. Give the model to train or eval with --wei
 			if err := file.Check(); err != nil {
 				return err
 			}
-			weights, err := readUpTo(args[0], model.MaxFileBytes)
+			weights, err := store.ReadUpTo(args[0], model.MaxFileBytes)
 			if err != nil {
 				return err
 			}
@@ -54,7 +55,7 @@ func (f *weightsFlag) register(cmd *cobra.Command) {
 
 func (f *weightsFlag) lend(m *model.Model) error {
 	for _, path := range f.paths[len(f.lenders):] {
-		lender, err := openModel(path, "")
+		lender, err := modelfile.Open(path, "")
 		if err != nil {
 			return err
 		}

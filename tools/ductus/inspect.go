@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/ductus-project/ductus/models"
 	"github.com/ductus-project/ductus/tools/imagefile"
 	"github.com/ductus-project/ductus/tools/inspect"
+	"github.com/ductus-project/ductus/tools/modelfile"
 )
 
 // inspection holds the flags of inspect.
@@ -88,23 +90,15 @@ func isImage(path string) bool {
 // open gives the recipe's model, or else the named one, with its file if it has one.
 func (n *inspection) open(name string) (*model.Model, []byte, error) {
 	if n.recipe != "" {
-		m, err := newModel(n.recipe, n.changes)
+		m, err := modelfile.FromRecipe(n.recipe, n.changes)
 		return m, nil, err
 	}
-	if name == "" {
-		name = "hand"
+	name = cmp.Or(name, "hand")
+	if file, err := models.Files.ReadFile(name + ".safetensors"); err == nil {
+		m, err := models.Load(name)
+		return m, file, err
 	}
-	file, err := models.Files.ReadFile(name + ".safetensors")
-	if err != nil {
-		if file, err = readUpTo(name, model.MaxFileBytes); err != nil {
-			return nil, nil, err
-		}
-	}
-	m, err := model.Load(file, catalog.All())
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return m, file, nil
+	return modelfile.Read(name, model.MaxFileBytes)
 }
 
 func (n *inspection) summarise(cmd *cobra.Command, name string) error {

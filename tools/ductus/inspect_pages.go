@@ -19,6 +19,7 @@ import (
 	"github.com/ductus-project/ductus/core/quote"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
+	"github.com/ductus-project/ductus/tools/batch"
 	"github.com/ductus-project/ductus/tools/dataset"
 	"github.com/ductus-project/ductus/tools/inspect"
 	"github.com/ductus-project/ductus/tools/store"
@@ -52,8 +53,8 @@ func (n *inspection) runPages(cmd *cobra.Command, args []string) error {
 	if n.vectors != "" {
 		return n.writeVectors(cmd, m, paths)
 	}
-	work := func(from source, page *raster.Gray) (trace, error) { return n.trace(m.Chain, from, page, paths) }
-	return report(n.app, cmd, eachPage(n.jobs, paths, work), func(t trace) (rows [][]string) {
+	work := func(from batch.Source, page *raster.Gray) (trace, error) { return n.trace(m.Chain, from, page, paths) }
+	return report(n.app, cmd, batch.Pages(n.jobs, paths, work), func(t trace) (rows [][]string) {
 		for _, s := range t.Stages {
 			rows = append(rows, []string{s.ID, s.Gives, s.Picture})
 		}
@@ -61,11 +62,11 @@ func (n *inspection) runPages(cmd *cobra.Command, args []string) error {
 	})
 }
 
-func (n *inspection) trace(chain model.Chain, from source, page *raster.Gray, inputs []string) (trace, error) {
+func (n *inspection) trace(chain model.Chain, from batch.Source, page *raster.Gray, inputs []string) (trace, error) {
 	var t trace
 	var failure error
 	// The number keeps apart files of one name from different folders.
-	folder := filepath.Join(n.pictures, quote.FileName(fmt.Sprintf("%d-%s-page-%d", 1+slices.Index(inputs, from.Path), filepath.Base(from.Path), from.Page)))
+	folder := filepath.Join(n.pictures, quote.FileName(fmt.Sprintf("%d-%s-page-%d", from.File+1, filepath.Base(from.Path), from.Page)))
 	_, err := chain.Trace(stage.Image{Gray: page}, func(step *model.Step, value stage.Value) {
 		traced := tracedStage{ID: step.ID, Gives: inspect.Shape(value)}
 		if n.pictures != "" && failure == nil {
@@ -84,7 +85,7 @@ func writePicture(path string, picture image.Image, inputs []string) error {
 	if err := errors.Join(png.Encode(&file, picture), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
 		return err
 	}
-	return store.File{Path: path, Kind: store.Marked(mark), Inputs: inputs}.WriteBytes(markPNG(file.Bytes(), mark))
+	return store.File{Path: path, Kind: store.Marked(mark), Inputs: inputs}.WriteBytes(store.MarkPNG(file.Bytes(), mark))
 }
 
 func (n *inspection) writeVectors(cmd *cobra.Command, m *model.Model, paths []string) error {
@@ -107,13 +108,13 @@ func (n *inspection) writeVectors(cmd *cobra.Command, m *model.Model, paths []st
 		Rows int `json:"rows"`
 	}
 	var rows []inspect.Row
-	status := report(n.app, cmd, func(yield func(outcome[placed]) bool) {
-		for o := range eachPage(n.jobs, paths, vectorsOf) {
-			at := placed{len(rows), len(o.value)}
-			for i, vector := range o.value {
+	status := report(n.app, cmd, func(yield func(batch.Outcome[placed]) bool) {
+		for o := range batch.Pages(n.jobs, paths, vectorsOf) {
+			at := placed{len(rows), len(o.Value)}
+			for i, vector := range o.Value {
 				rows = append(rows, inspect.Row{Path: o.Path, Page: o.Page, Part: i + 1, Values: vector})
 			}
-			if !yield(outcome[placed]{o.source, at, o.err}) {
+			if !yield(batch.Outcome[placed]{Source: o.Source, Value: at, Err: o.Err}) {
 				return
 			}
 		}
@@ -128,13 +129,13 @@ func (n *inspection) writeVectors(cmd *cobra.Command, m *model.Model, paths []st
 }
 
 // vectorSource gives the rows of the chosen stage, or else the one vector that a gallery would keep.
-func (n *inspection) vectorSource(m *model.Model) (func(source, *raster.Gray) ([][]float32, error), error) {
+func (n *inspection) vectorSource(m *model.Model) (func(batch.Source, *raster.Gray) ([][]float32, error), error) {
 	if n.stage == "" {
 		recogniser, err := hand.New(m)
 		if err != nil {
 			return nil, errors.New("no vector is made of a page: choose a stage with --stage, or give a fitted model")
 		}
-		return func(_ source, page *raster.Gray) ([][]float32, error) {
+		return func(_ batch.Source, page *raster.Gray) ([][]float32, error) {
 			sample, err := recogniser.Describe(page)
 			if err != nil {
 				return nil, err
@@ -149,7 +150,7 @@ func (n *inspection) vectorSource(m *model.Model) (func(source, *raster.Gray) ([
 	if !slices.Contains(ids, n.stage) {
 		return nil, fmt.Errorf("there is no stage %q among %s", n.stage, strings.Join(ids, ", "))
 	}
-	return func(_ source, page *raster.Gray) (rows [][]float32, err error) {
+	return func(_ batch.Source, page *raster.Gray) (rows [][]float32, err error) {
 		_, err = m.Chain.Trace(stage.Image{Gray: page}, func(step *model.Step, value stage.Value) {
 			for _, leaf := range stage.Leaves(value) {
 				for table, i := inspect.Rows(leaf), 0; step.ID == n.stage && i < table.Rows; i++ {

@@ -12,7 +12,10 @@ import (
 
 	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/tools/batch"
 	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/linefiles"
+	"github.com/ductus-project/ductus/tools/modelfile"
 )
 
 // linesRun is one run of the lines command.
@@ -27,30 +30,30 @@ type foundLines struct {
 	line.Page
 	Files []string `json:"files,omitempty"`
 
-	exports []lineExport
+	exports []linefiles.File
 }
 
 func (a *app) linesCommand() *cobra.Command {
 	var r linesRun
 	cmd := &cobra.Command{
-		Use:   "lines IMAGE…",
+		Use:   "lines IMAGE...",
 		Short: "Find the text lines of pages, and export them",
 		Example: `  ductus lines --format page letter.jpg > letter.xml
   ductus lines --rtl --format alto,overlay --out layout scans/`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return r.run(a, cmd, dataset.Images(args)) },
 	}
-	cmd.Flags().StringVar(&r.model, "model", "", "a model `FILE`, or seam-lines, in place of the shipped model")
+	cmd.Flags().StringVar(&r.model, "model", "", "a model `file`, or seam-lines, in place of the shipped model")
 	cmd.Flags().StringSliceVar(&r.formats, "format", nil, "write page or alto (XML), overlay (a picture), or images (one for each line)")
-	cmd.Flags().StringVar(&r.out, "out", "", "the folder `DIR` for the files of --format")
+	cmd.Flags().StringVar(&r.out, "out", "", "the `folder` for the files of --format")
 	cmd.Flags().BoolVar(&r.options.RightToLeft, "rtl", false, "order columns and words from right to left")
 	return cmd
 }
 
 func (r *linesRun) check(a *app, paths []string) error {
 	for i, format := range r.formats {
-		if r.formats[i] = strings.ToLower(strings.TrimSpace(format)); !slices.Contains(lineFormats, r.formats[i]) {
-			return fmt.Errorf("--format is %q, but must be among %s", format, strings.Join(lineFormats, ", "))
+		if r.formats[i] = strings.ToLower(strings.TrimSpace(format)); !slices.Contains(linefiles.Formats, r.formats[i]) {
+			return fmt.Errorf("--format is %q, but must be among %s", format, strings.Join(linefiles.Formats, ", "))
 		}
 	}
 	r.formats = slices.Compact(slices.Sorted(slices.Values(r.formats)))
@@ -74,9 +77,9 @@ func (r *linesRun) check(a *app, paths []string) error {
 var errSeveralPages = errors.New("several pages need --out DIR")
 
 func (r *linesRun) finder() (*line.Finder, error) {
-	m, err := openModel(r.model, "lines")
+	m, err := modelfile.Open(r.model, "lines")
 	if errors.Is(err, os.ErrNotExist) && r.model == "seam-lines" {
-		m, err = newModel(r.model, nil) // it has nothing to train
+		m, err = modelfile.FromRecipe(r.model, nil) // it has nothing to train
 	}
 	if err != nil {
 		return nil, err
@@ -92,31 +95,31 @@ func (r *linesRun) run(a *app, cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	printing, stems := len(r.formats) > 0 && r.out == "", outputStems(paths)
-	outcomes := eachPage(a.jobs, paths, func(from source, picture *raster.Gray) (found foundLines, err error) {
-		if printing && from.pages > 1 {
+	printing, stems := len(r.formats) > 0 && r.out == "", linefiles.Stems(paths)
+	outcomes := batch.Pages(a.jobs, paths, func(from batch.Source, picture *raster.Gray) (found foundLines, err error) {
+		if printing && from.OneOfMany {
 			return found, errSeveralPages
 		}
 		if found.Page, err = finder.Find(picture, r.options); err == nil {
-			found.exports, err = exportLines(r.formats, from, stems[from.Path], picture, found.Page)
+			found.exports, err = linefiles.Make(r.formats, from, stems[from.Path], picture, found.Page)
 		}
 		return found, err
 	})
 	if printing {
 		for o := range outcomes {
-			if o.err != nil {
-				return fmt.Errorf("%s: %w", o.Path, o.err)
+			if o.Err != nil {
+				return fmt.Errorf("%s: %w", o.Path, o.Err)
 			}
-			if _, err := cmd.OutOrStdout().Write(o.value.exports[0].content); err != nil {
+			if _, err := cmd.OutOrStdout().Write(o.Value.exports[0].Content); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return report(a, cmd, func(yield func(outcome[foundLines]) bool) {
+	return report(a, cmd, func(yield func(batch.Outcome[foundLines]) bool) {
 		for o := range outcomes {
-			if o.err == nil {
-				o.value.Files, o.err = saveExports(r.out, o.source, o.value.exports)
+			if o.Err == nil {
+				o.Value.Files, o.Err = linefiles.Save(r.out, o.Source, o.Value.exports)
 			}
 			if !yield(o) {
 				return

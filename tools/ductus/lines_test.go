@@ -13,23 +13,15 @@ import (
 )
 
 func runLines(args ...string) (string, error) {
-	var out bytes.Buffer
-	root := newRoot()
-	root.SetOut(&out)
-	root.SetErr(&out)
-	root.SetArgs(append([]string{"lines"}, args...))
-	err := root.Execute()
-	return out.String(), err
+	s := command(append([]string{"lines"}, args...)...)
+	return s.out + s.errs, s.err
 }
 
 // writeLinedPage saves a page of the given height, and returns its number of lines.
 func writeLinedPage(t *testing.T, path string, height int) int {
 	t.Helper()
 	page := synth.NewHand(synth.Latin, 3).Page(900, height, 1)
-	var file bytes.Buffer
-	if png.Encode(&file, page.Image.Image()) != nil || os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, file.Bytes(), 0o644) != nil {
-		t.Fatal("cannot write", path)
-	}
+	writePNG(t, path, page.Image)
 	return len(page.Lines)
 }
 
@@ -93,9 +85,7 @@ func TestLinesReplacesOnlyItsOwnUneditedFiles(t *testing.T) {
 	}
 	file, _ := os.ReadFile("out/1.xml")
 	edited := bytes.Replace(file, []byte("</TextLine>"), []byte("<TextEquiv><Unicode>Dear</Unicode></TextEquiv></TextLine>"), 1)
-	if err := os.WriteFile("out/1.xml", edited, 0o644); err != nil {
-		t.Fatal(err)
-	}
+	writeFile(t, "out/1.xml", edited)
 	_, err := export("a")
 	if file, _ = os.ReadFile("out/1.xml"); err == nil || !bytes.Equal(file, edited) {
 		t.Error("a transcription was overwritten")

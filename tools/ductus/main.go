@@ -1,17 +1,15 @@
 // Command ductus recognises handwriting, and trains, measures and publishes the
-// models that do so. Each file holds one command, as a thin shell over core.
+// models that do so. Each verb is a thin shell over core and the other packages of tools.
 package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ductus-project/ductus/core/quote"
 	"github.com/ductus-project/ductus/tools/imagefile"
 )
 
@@ -30,53 +28,60 @@ type app struct {
 func newRoot() *cobra.Command {
 	a := &app{}
 	root := &cobra.Command{
-		Use:           "ductus",
-		Short:         "Say who wrote a page, where its lines are, and what an Arabic word or amount says",
+		Use:   "ductus",
+		Short: "Say who wrote a page, where its lines are, and what an Arabic word or amount says",
+		Example: `  ductus enroll --gallery clerks.ductus known/
+  ductus identify --gallery clerks.ductus letter.jpg
+  ductus lines --format page letter.jpg > letter.xml
+  ductus read --amount cheque-line.png`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			cmd.SilenceUsage = true // from here on an error is not one of spelling
 			if a.jobs < 1 {
 				return errors.New("--jobs must be at least 1")
 			}
 			runtime.GOMAXPROCS(a.jobs)
+			prepareHeap(cmd.Name() != "read")
 			return nil
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write one JSON object a line, not a table")
 	root.PersistentFlags().IntVar(&a.jobs, "jobs", runtime.GOMAXPROCS(0), "threads to use")
-	root.AddCommand(
-		a.enrollCommand(),
-		a.galleryCommand(),
-		a.linesCommand(),
-		a.identifyCommand(),
-		a.compareCommand(),
-		a.groupCommand(),
-		a.trainCommand(),
-		a.quantizeCommand(),
-		a.predictCommand(),
-		a.evalCommand(),
-		a.inspectCommand(),
-		a.importCommand(),
-		a.readCommand(),
-		a.siteCommand(),
-		a.serveCommand(),
-	)
+	addGroup := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	addGroup("Hands:", a.enrollCommand(), a.identifyCommand(), a.compareCommand(), a.groupCommand(), a.galleryCommand())
+	addGroup("Lines and words:", a.linesCommand(), a.readCommand())
+	addGroup("Models:", a.trainCommand(), a.predictCommand(), a.evalCommand(), a.inspectCommand(), a.quantizeCommand(), a.importCommand())
+	addGroup("The site:", a.serveCommand(), a.siteCommand())
 	return root
 }
 
 func main() {
-	// Without this untouched memory the heap is so small that each page takes several collections.
-	ballast := make([]byte, 24<<20)
-	defer runtime.KeepAlive(ballast)
-	err := newRoot().Execute()
+	cobra.EnableCommandSorting = false
+	cmd, err := newRoot().ExecuteC()
 	imagefile.EndHelpers()
-	if err != nil {
-		if !errors.Is(err, errReported) {
-			for line := range strings.SplitSeq(err.Error(), "\n") {
-				fmt.Fprintln(os.Stderr, "ductus:", quote.Terminal(line))
+	if err == nil {
+		return
+	}
+	if !errors.Is(err, errReported) {
+		for line := range strings.Lines(err.Error()) {
+			if line = strings.TrimSpace(line); line != "" {
+				remark(cmd, "%s", line)
 			}
 		}
-		os.Exit(1)
 	}
+	if !cmd.SilenceUsage {
+		cmd.PrintErrf("Usage: %s\nRun '%s --help' for more.\n", cmd.UseLine(), cmd.CommandPath())
+	}
+	os.Exit(1)
 }

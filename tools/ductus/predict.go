@@ -8,6 +8,8 @@ import (
 
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/tools/batch"
+	"github.com/ductus-project/ductus/tools/modelfile"
 )
 
 func (a *app) predictCommand() *cobra.Command {
@@ -21,15 +23,15 @@ func (a *app) predictCommand() *cobra.Command {
 			if top < 1 {
 				return errors.New("--top must be at least 1")
 			}
-			m, err := openModel(path, "hand")
+			m, err := modelfile.Open(path, "hand")
 			if err != nil {
 				return err
 			}
 			if !m.Classifies() {
 				return fmt.Errorf("the model gives %s and has no labels; a hand model is used with enroll and identify", m.Chain.Gives())
 			}
-			predict := func(_ source, page *raster.Gray) (model.Prediction, error) { return m.Predict(page, top) }
-			return batch(a, cmd, args, predict, func(p model.Prediction) (rows [][]string) {
+			predict := func(_ batch.Source, page *raster.Gray) (model.Prediction, error) { return m.Predict(page, top) }
+			return answerEach(a, cmd, args, predict, func(p model.Prediction) (rows [][]string) {
 				for _, l := range p.Labels {
 					rows = append(rows, []string{fmt.Sprintf("%.3f", l.Score), l.Label})
 				}

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/model"
+	"github.com/ductus-project/ductus/tools/modelfile"
 	"github.com/ductus-project/ductus/tools/store"
 )
 
@@ -16,7 +15,7 @@ func (a *app) quantizeCommand() *cobra.Command {
 		Short: "Store a model's weights as int8, in about a quarter of the space",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			m, err := openModel(args[0], "")
+			m, err := modelfile.Open(args[0], "")
 			if err != nil {
 				return err
 			}
@@ -37,8 +36,5 @@ func (a *app) saveModel(cmd *cobra.Command, m *model.Model, precision model.Prec
 	if err := out.WriteBytes(file); err != nil {
 		return err
 	}
-	if a.json {
-		return writeObject(cmd, map[string]any{"path": out.Path, "bytes": len(file), "labels": len(m.Labels)})
-	}
-	return writeTable(cmd, "", [][]string{{fmt.Sprintf("Wrote %s: %.0f KB", out.Path, float64(len(file))/1e3)}})
+	return a.conclude(cmd, map[string]any{"path": out.Path, "bytes": len(file), "labels": len(m.Labels)}, "Wrote %s: %.0f KB", out.Path, float64(len(file))/1e3)
 }

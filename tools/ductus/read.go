@@ -6,9 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ductus-project/ductus/core/quote"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/word"
+	"github.com/ductus-project/ductus/tools/batch"
+	"github.com/ductus-project/ductus/tools/modelfile"
+	"github.com/ductus-project/ductus/tools/store"
 )
 
 func (a *app) readCommand() *cobra.Command {
@@ -40,8 +42,8 @@ With neither they are free spellings, which are right far less often.`,
 					return err
 				}
 			}
-			read := func(_ source, picture *raster.Gray) (word.Result, error) { return reader.Read(picture, options) }
-			return batch(a, cmd, args, read, func(result word.Result) [][]string { return readingRows(result, options.Mode()) })
+			read := func(_ batch.Source, picture *raster.Gray) (word.Result, error) { return reader.Read(picture, options) }
+			return answerEach(a, cmd, args, read, func(result word.Result) [][]string { return readingRows(result, options.Mode()) })
 		},
 	}
 	cmd.Flags().StringVar(&lexiconPath, "lexicon", "", "a text `file` with one word or name on each row")
@@ -54,7 +56,7 @@ With neither they are free spellings, which are right far less often.`,
 }
 
 func openReader(modelPath string) (*word.Reader, error) {
-	m, err := openModel(modelPath, "words")
+	m, err := modelfile.Open(modelPath, "words")
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +64,7 @@ func openReader(modelPath string) (*word.Reader, error) {
 }
 
 func openLexicon(cmd *cobra.Command, path string) (*word.Lexicon, error) {
-	file, err := readUpTo(path, word.MaxLexiconBytes)
+	file, err := store.ReadUpTo(path, word.MaxLexiconBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func openLexicon(cmd *cobra.Command, path string) (*word.Lexicon, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if skipped := lexicon.Skipped; skipped != nil {
-		cmd.PrintErrf("ductus: %s: rows with no Arabic letter are left out: %d, from row %d\n", quote.Terminal(path), len(skipped), skipped[0])
+		remark(cmd, "%s: rows with no Arabic letter are left out: %d, from row %d", path, len(skipped), skipped[0])
 	}
 	return lexicon, nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"time"
@@ -22,15 +23,10 @@ func (a *app) serveCommand() *cobra.Command {
 			}
 			listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", address)
 			if err != nil {
-				return err
+				return fmt.Errorf("%w; choose another address with --addr, such as 127.0.0.1:8081", err)
 			}
 			url := "http://" + listener.Addr().String() + "/"
-			if a.json {
-				err = writeObject(cmd, map[string]any{"url": url})
-			} else {
-				err = writeTable(cmd, "", [][]string{{"Ductus is at " + url + " (Ctrl-C stops it)"}})
-			}
-			if err != nil {
+			if err := a.conclude(cmd, map[string]any{"url": url}, "Ductus is at %s (Ctrl-C stops it)", url); err != nil {
 				return err
 			}
 			server := http.Server{Handler: files.Handler(), ReadHeaderTimeout: 10 * time.Second}

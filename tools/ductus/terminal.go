@@ -30,6 +30,11 @@ func writeTable(cmd *cobra.Command, indent string, rows [][]string) error {
 	return w.Flush()
 }
 
+// remark writes a line to standard error.
+func remark(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("ductus:", quote.Terminal(fmt.Sprintf(format, args...)))
+}
+
 // newProgress returns a function that shows one bar for each task in turn on
 // standard error, if that is a terminal.
 func newProgress() func(task string, done, total int) {

@@ -1,19 +1,15 @@
 package main
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/model"
-	"github.com/ductus-project/ductus/core/quote"
 	"github.com/ductus-project/ductus/core/train"
 	"github.com/ductus-project/ductus/tools/corpus"
 	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/modelfile"
 	"github.com/ductus-project/ductus/tools/store"
 )
 
@@ -29,7 +25,7 @@ func (a *app) trainCommand() *cobra.Command {
 		Short: "Fit a recipe to labelled images, and write the model",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, sets []string) error {
-			m, err := newModel(recipe, changes)
+			m, err := modelfile.FromRecipe(recipe, changes)
 			if err == nil {
 				err = weights.lend(m)
 			}
@@ -44,24 +40,18 @@ func (a *app) trainCommand() *cobra.Command {
 			if err := file.Check(); err != nil {
 				return err
 			}
-			cache, err := kept.open()
-			if err != nil {
+			options, saved := a.trainOptions(cmd, seed), modelfile.NewCheckpoints(out, m, pages, seed)
+			options.Checkpoints = saved.Open
+			if options.Cache, err = kept.open(); err != nil {
 				return err
 			}
-			saved := newCheckpoints(out, m, pages, seed)
-			err = train.Fit(m, corpus.Training(pages), train.Options{
-				Seed: seed, Jobs: a.jobs, Progress: newProgress(), Checkpoints: saved.open, Cache: cache,
-				Skipped: func(page train.Page) {
-					cmd.PrintErrf("ductus: %s has no writing, and is left out\n", quote.Terminal(page.Name))
-				},
-			})
-			if err != nil {
+			if err := train.Fit(m, corpus.Training(pages), options); err != nil {
 				return err
 			}
 			if err := a.saveModel(cmd, m, model.Float32, file); err != nil {
 				return err
 			}
-			return os.RemoveAll(string(saved))
+			return saved.Remove()
 		},
 	}
 	flags := cmd.Flags()
@@ -78,26 +68,8 @@ func (a *app) trainCommand() *cobra.Command {
 	return cmd
 }
 
-// checkpoints is a folder beside the model being trained. Its name is a hash of
-// all that decides the result, so only the very same run resumes from it.
-type checkpoints string
-
-func newCheckpoints(out string, m *model.Model, pages []corpus.Page, seed uint64) checkpoints {
-	run := sha256.New()
-	fmt.Fprintln(run, m.Chain.Recipe(), seed)
-	for _, page := range pages {
-		fmt.Fprintln(run, page.Key, page.Label)
-	}
-	return checkpoints(fmt.Sprintf("%s.checkpoints-%.6x", out, run.Sum(nil)))
-}
-
-func (c checkpoints) open(stage string) (last []byte, save func([]byte) error) {
-	file := store.File{Path: filepath.Join(string(c), quote.FileName(stage)), Kind: func([]byte) bool { return true }}
-	last, _ = os.ReadFile(file.Path) // without one the stage starts afresh
-	return last, func(checkpoint []byte) error {
-		if err := os.MkdirAll(string(c), 0o777); err != nil {
-			return err
-		}
-		return file.WriteBytes(checkpoint)
-	}
+func (a *app) trainOptions(cmd *cobra.Command, seed uint64) train.Options {
+	return train.Options{Seed: seed, Jobs: a.jobs, Progress: newProgress(), Skipped: func(page train.Page) {
+		remark(cmd, "%s has no writing, and is not trained on", page.Name)
+	}}
 }

@@ -1,11 +1,10 @@
-package main
+// Package linefiles makes and saves the files of `ductus lines --format`. It imports batch, store and core.
+package linefiles
 
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
-	"hash/crc32"
 	"image"
 	"image/png"
 	"os"
@@ -17,21 +16,23 @@ import (
 	"github.com/ductus-project/ductus/core/line"
 	"github.com/ductus-project/ductus/core/line/export"
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/tools/batch"
 	"github.com/ductus-project/ductus/tools/store"
 )
 
-var lineFormats = []string{"page", "alto", "overlay", "images"}
+// Formats lists what can be made of a page's lines.
+var Formats = []string{"page", "alto", "overlay", "images"}
 
-// lineExport is one file, named from the output folder. A folder of line images
+// A File is named from the output folder. A folder of line images
 // comes as its files, and then as itself with no content.
-type lineExport struct {
-	name    string
-	content []byte
+type File struct {
+	Name    string
+	Content []byte
 }
 
-// outputStems names each input's outputs after it. Inputs that share a name,
+// Stems names each input's outputs after it. Inputs that share a name,
 // even in another case, are told apart by a number.
-func outputStems(paths []string) map[string]string {
+func Stems(paths []string) map[string]string {
 	stems, uses := map[string]string{}, map[string]int{}
 	for _, path := range paths {
 		if _, named := stems[path]; named {
@@ -47,16 +48,17 @@ func outputStems(paths []string) map[string]string {
 	return stems
 }
 
-func exportLines(formats []string, from source, stem string, picture *raster.Gray, page line.Page) (files []lineExport, err error) {
+// Make gives a page's files in the given formats.
+func Make(formats []string, from batch.Source, stem string, picture *raster.Gray, page line.Page) (files []File, err error) {
 	addPicture := func(name string, m image.Image) {
 		var b bytes.Buffer
 		if failure := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&b, m); failure != nil {
 			err = failure
 		}
-		files = append(files, lineExport{name, b.Bytes()})
+		files = append(files, File{name, b.Bytes()})
 	}
 	imageName := filepath.Base(from.Path)
-	if from.pages > 1 {
+	if from.OneOfMany {
 		// Neither XML format can name one page of a file, so each gets a picture of its own.
 		stem = fmt.Sprintf("%s-p%04d", stem, from.Page)
 		if imageName = stem + ".png"; slices.Contains(formats, "page") || slices.Contains(formats, "alto") {
@@ -64,10 +66,10 @@ func exportLines(formats []string, from source, stem string, picture *raster.Gra
 		}
 	}
 	if slices.Contains(formats, "page") {
-		files = append(files, lineExport{stem + ".xml", export.PAGE(page, imageName, time.Now())})
+		files = append(files, File{stem + ".xml", export.PAGE(page, imageName, time.Now())})
 	}
 	if slices.Contains(formats, "alto") {
-		files = append(files, lineExport{stem + ".alto.xml", export.ALTO(page, imageName)})
+		files = append(files, File{stem + ".alto.xml", export.ALTO(page, imageName)})
 	}
 	if slices.Contains(formats, "overlay") {
 		addPicture(stem+".overlay.png", export.Overlay(picture, page))
@@ -76,7 +78,7 @@ func exportLines(formats []string, from source, stem string, picture *raster.Gra
 		for i, l := range page.Lines {
 			addPicture(lineImageName(stem+".lines", i), line.Straighten(picture, l).Image())
 		}
-		files = append(files, lineExport{name: stem + ".lines"})
+		files = append(files, File{Name: stem + ".lines"})
 	}
 	return files, err
 }
@@ -85,18 +87,18 @@ func lineImageName(folder string, i int) string {
 	return filepath.Join(folder, fmt.Sprintf("%03d.png", i+1))
 }
 
-// saveExports writes a page's files, and returns the paths of those directly in
+// Save writes a page's files, and returns the paths of those directly in
 // the folder. It replaces only what an earlier run made from the same page, and
 // no XML that has been edited since.
-func saveExports(folder string, from source, files []lineExport) (paths []string, err error) {
+func Save(folder string, from batch.Source, files []File) (paths []string, err error) {
 	input, err := filepath.Abs(from.Path)
 	if err != nil {
 		return nil, err
 	}
 	mark, lineImages := fmt.Sprintf("Ductus %.8x", sha256.Sum256([]byte(input))), 0
 	for _, f := range files {
-		file := store.File{Path: filepath.Join(folder, f.name), Kind: store.Marked(mark), Inputs: []string{from.Path}}
-		if filepath.Dir(f.name) == "." {
+		file := store.File{Path: filepath.Join(folder, f.Name), Kind: store.Marked(mark), Inputs: []string{from.Path}}
+		if filepath.Dir(f.Name) == "." {
 			paths = append(paths, file.Path)
 		} else {
 			lineImages++
@@ -105,15 +107,13 @@ func saveExports(folder string, from source, files []lineExport) (paths []string
 			return nil, err
 		}
 		switch {
-		case f.content == nil:
+		case f.Content == nil:
 			err = removeLineImages(file, lineImages)
-		case filepath.Ext(f.name) == ".xml":
-			file.Kind = func(old []byte) bool {
-				return bytes.Equal(old, sealXML(old[:max(0, bytes.LastIndex(old, []byte("<!--")))], mark))
-			}
-			err = file.WriteBytes(sealXML(f.content, mark))
+		case filepath.Ext(f.Name) == ".xml":
+			file.Kind = store.Sealed(mark)
+			err = file.WriteBytes(store.SealXML(f.Content, mark))
 		default:
-			err = file.WriteBytes(markPNG(f.content, mark))
+			err = file.WriteBytes(store.MarkPNG(f.Content, mark))
 		}
 		if err != nil {
 			return nil, err
@@ -133,18 +133,4 @@ func removeLineImages(folder store.File, first int) error {
 			return err
 		}
 	}
-}
-
-// sealXML ends a document with a comment that holds the mark and a checksum.
-func sealXML(document []byte, mark string) []byte {
-	return fmt.Appendf(slices.Clip(document), "<!-- %s %08x -->\n", mark, crc32.ChecksumIEEE(document))
-}
-
-// markPNG puts the mark in a text chunk after the header.
-func markPNG(file []byte, mark string) []byte {
-	const headerEnd = 33
-	text := "Software\x00" + mark
-	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(text))), "tEXt"+text...)
-	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
-	return slices.Concat(file[:headerEnd], chunk, file[headerEnd:])
 }

@@ -1,0 +1,113 @@
+package known
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/ductus-project/ductus/core/gallery"
+	"github.com/ductus-project/ductus/tools/batch"
+	"github.com/ductus-project/ductus/tools/dataset"
+	"github.com/ductus-project/ductus/tools/store"
+)
+
+// Enrolled is what Enrol says of a page.
+type Enrolled struct {
+	Writer string `json:"writer"`
+	ID     string `json:"id"`
+	Known  bool   `json:"known,omitempty"` // the gallery had it already
+	page   *gallery.Page
+}
+
+// Enrol adds the items' pages to a gallery file, which it makes if need be. It describes them
+// without holding the file's lock, and then stores them in one step.
+func (k Keeper) Enrol(path string, items []dataset.Item) ([]batch.Outcome[Enrolled], error) {
+	before := &gallery.Gallery{}
+	if opened, err := store.OpenGallery(path); err == nil {
+		defer opened.Close()
+		before = opened.Gallery
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if err := (store.File{Path: path, Kind: store.Gallery}).Check(); err != nil {
+		return nil, err
+	}
+	spool, err := store.NewSpool(path)
+	if err != nil {
+		return nil, err
+	}
+	defer spool.Close()
+
+	var outcomes []batch.Outcome[Enrolled]
+	for o := range batch.Items(k.Jobs, items, func(in batch.Input) (Enrolled, error) { return k.prepare(in, items[in.File], before) }) {
+		if o.Err == nil {
+			if o.Value.page, err = spool.Keep(o.Value.page); err != nil {
+				return nil, err
+			}
+		}
+		outcomes = append(outcomes, o)
+		k.Progress("Enrolling", o.File+1, len(items))
+	}
+	if !slices.ContainsFunc(outcomes, func(o batch.Outcome[Enrolled]) bool { return o.Err == nil }) {
+		return outcomes, nil
+	}
+	return outcomes, store.UpdateGallery(path, func(g *gallery.Gallery) error {
+		if _, err := k.DescribeAgain(g); err != nil {
+			return err
+		}
+		for i := range outcomes {
+			if o := &outcomes[i]; o.Err == nil {
+				o.Value.Known, o.Err = Add(g, o.Value.page)
+			}
+		}
+		return nil
+	})
+}
+
+func (k Keeper) prepare(in batch.Input, item dataset.Item, before *gallery.Gallery) (Enrolled, error) {
+	if in.Page == 0 {
+		_, unopened := in.Decode()
+		return Enrolled{}, unopened
+	}
+	hash, err := in.Hash()
+	if err != nil {
+		return Enrolled{}, err
+	}
+	id, page := gallery.PageID(hash, in.Page, ""), &gallery.Page{}
+	if there := before.Find(id); there != nil && there.Model == k.Model.Hash {
+		*page = *there // enrolling a folder again costs little more than reading it
+	} else if page, err = k.describe(in); err != nil {
+		return Enrolled{}, err
+	}
+	page.ID, page.Hash, page.Number, page.Writer, page.Note = id, hash, in.Page, item.Label, item.Columns["note"]
+	page.Source = filepath.Base(item.Path) // a gallery is passed around, and its maker's folders are private
+	return Enrolled{Writer: page.Writer, ID: id, page: page}, page.Check()
+}
+
+func (k Keeper) describe(in batch.Input) (*gallery.Page, error) {
+	original, err := in.Decode()
+	if err != nil {
+		return nil, err
+	}
+	sample, err := k.Describe(original)
+	if err != nil {
+		return nil, err
+	}
+	page, err := gallery.NewPage(original)
+	if err != nil {
+		return nil, err
+	}
+	return page, page.Describe(k.Model.Hash, gallery.Sample(sample))
+}
+
+// Add adds a page. That the gallery has it already is an error only if it has it under another name.
+func Add(g *gallery.Gallery, page *gallery.Page) (known bool, err error) {
+	there, err := g.Add(page)
+	if there != nil && there.Writer != page.Writer {
+		return true, fmt.Errorf("the gallery has this page as %q, not %q: to change that, first run ductus gallery remove --page %s",
+			there.Writer, page.Writer, page.ID)
+	}
+	return there != nil, err
+}
