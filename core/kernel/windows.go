@@ -35,13 +35,58 @@ type Outputs struct {
 	ReLU bool      // negative results become 0
 }
 
+// check panics unless that many rows fit.
+func (o Outputs) check(rows int) {
+	_ = o.Data[farthest(o.Rows[:rows])+o.N-1]
+	if o.Bias != nil {
+		_ = o.Bias[o.N-1]
+	}
+}
+
 // MulWindows multiplies a by b, which has len(a.Cols) rows of dst.N values.
 func MulWindows(dst Outputs, a Windows, b []float32) {
 	a.check(1)
+	dst.check(len(a.Rows))
 	mulWindows(dst, a, b[:len(a.Cols)*dst.N])
 }
 
+// Packed is a matrix cut into the strips of columns that MulWindows works through.
+// It spares a short input the copying of its weights, which can outweigh the arithmetic.
+type Packed struct{ strips []Matrix }
+
+// Pack copies b, whose rows have n values.
+func Pack(b []float32, n int) (p Packed) {
+	for column := 0; column < n; column += stripWidth {
+		strip := NewMatrix(len(b)/n, min(stripWidth, n-column))
+		for k := range strip.Rows {
+			copy(strip.Row(k), b[k*n+column:])
+		}
+		p.strips = append(p.strips, strip)
+	}
+	return p
+}
+
+// MulPacked is MulWindows by a matrix that is used many times.
+func MulPacked(dst Outputs, a Windows, b Packed) {
+	a.check(1)
+	dst.check(len(a.Rows))
+	sameLength(len(a.Cols), b.strips[0].Rows)
+	sameLength(dst.N, (len(b.strips)-1)*stripWidth+b.strips[len(b.strips)-1].Cols)
+	const rowsAtOnce = 512 // their windows stay in the cache from strip to strip
+	for top := 0; top < len(a.Rows); top += rowsAtOnce {
+		windows := Windows{a.Data, a.Rows[top:min(top+rowsAtOnce, len(a.Rows))], a.Cols}
+		for i, strip := range b.strips {
+			out := Outputs{dst.Data[i*stripWidth:], dst.Rows[top:], strip.Cols, nil, dst.ReLU}
+			if dst.Bias != nil {
+				out.Bias = dst.Bias[i*stripWidth:][:strip.Cols]
+			}
+			mulWindows(out, windows, strip.Data)
+		}
+	}
+}
+
 var (
+	stripWidth = 64
 	mulWindows = mulWindowsPlain
 	maxWindows = maxWindowsPlain
 	routeToMax = routeToMaxPlain

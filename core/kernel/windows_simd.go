@@ -3,7 +3,6 @@
 package kernel
 
 import (
-	"math"
 	"simd"
 	"sync"
 	"unsafe"
@@ -12,6 +11,7 @@ import (
 func init() {
 	if accelerated {
 		mulWindows, maxWindows, routeToMax = mulWindowsSIMD, maxWindowsSIMD, routeToMaxSIMD
+		stripWidth = 2 * simd.VectorBitSize() / 32
 	}
 }
 
@@ -26,32 +26,32 @@ var strips = sync.Pool{New: func() any { return new(stripBuffer) }}
 // it is contiguous and zero beyond the last column.
 func mulWindowsSIMD(dst Outputs, a Windows, b []float32) {
 	lanes := simd.VectorBitSize() / 32
-	buffer := strips.Get().(*stripBuffer)
-	defer strips.Put(buffer)
+	var buffer *stripBuffer
+	if dst.N != lanes && dst.N != 2*lanes {
+		buffer = strips.Get().(*stripBuffer)
+		defer strips.Put(buffer)
+	}
 	for k := 0; k < len(a.Cols); k += stripDepth {
 		end := min(k+stripDepth, len(a.Cols))
 		part, out := Windows{a.Data, a.Rows, a.Cols[k:end]}, dst
 		if k > 0 {
 			out.Bias = nil
 		}
-		floor := float32(math.Inf(-1))
-		if dst.ReLU && end == len(a.Cols) {
-			floor = 0
-		}
+		out.ReLU = dst.ReLU && end == len(a.Cols)
 		for column := 0; column < dst.N; {
 			width := min(lanes, dst.N-column)
 			if column+2*lanes <= dst.N {
 				width = 2 * lanes
 			}
 			strip := b[k*dst.N:]
-			if width != dst.N || width < lanes {
+			if buffer != nil {
 				strip = buffer[:]
 				packStrip(strip, b[k*dst.N+column:], end-k, width, dst.N)
 			}
 			if width > lanes {
-				mulWideStrip(&out, &part, strip, column, floor)
+				mulWideStrip(&out, &part, strip, column)
 			} else {
-				mulNarrowStrip(&out, &part, strip, column, width, floor)
+				mulNarrowStrip(&out, &part, strip, column, width)
 			}
 			column += width
 		}
@@ -90,8 +90,18 @@ func loadUpTo(s []float32) simd.Float32s {
 	return v
 }
 
+// rectified does without Max, which in wasm takes ten instructions to get NaN right.
+func rectified(v simd.Float32s) simd.Float32s { return v.Masked(v.Greater(simd.Float32s{})) }
+
 func splatAt(row unsafe.Pointer, place int32) simd.Float32s {
 	return simd.BroadcastFloat32s(floatAt(row, int(place)))
+}
+
+func offsetAt(table unsafe.Pointer, i int) int32 { return *(*int32)(unsafe.Add(table, 4*i)) }
+
+// through returns the place in data that entry i of a table of offsets names.
+func through(data, table unsafe.Pointer, i int) unsafe.Pointer {
+	return unsafe.Add(data, 4*int(offsetAt(table, i)))
 }
 
 // tileRow returns the windows' row i and the place of its result. Past the last
@@ -114,30 +124,31 @@ func inFours(places []int32) (count int) {
 
 // mulWideStrip works in tiles of 4 rows by 2 vectors. Its loop is unrolled for
 // wasm, where each turn of a loop and each address costs as much as arithmetic.
-func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int, floor float32) {
-	least := simd.BroadcastFloat32s(floor)
-	lanes := least.Len()
+func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int) {
+	lanes := simd.Float32s{}.Len()
 	_ = strip[2*lanes*len(a.Cols)-1]
-	fours := inFours(a.Cols)
-	for i := 0; i < len(a.Rows); i += 4 {
-		a0, c0 := tileRow(dst, a, i, column, 2*lanes)
-		a1, c1 := tileRow(dst, a, i+1, column, 2*lanes)
-		a2, c2 := tileRow(dst, a, i+2, column, 2*lanes)
-		a3, c3 := tileRow(dst, a, i+3, column, 2*lanes)
+	rows, cols, places := start(a.Rows), start(a.Cols), start(dst.Rows)
+	from, to, bias := start(a.Data), start(dst.Data[column:]), start(dst.Bias)
+	last, fours, depth, relu := len(a.Rows)-1, inFours(a.Cols), len(a.Cols), dst.ReLU
+	for i := 0; i <= last; i += 4 {
+		// As in tileRow, the last row repeats.
+		i1, i2, i3 := min(i+1, last), min(i+2, last), min(i+3, last)
+		a0, a1, a2, a3 := through(from, rows, i), through(from, rows, i1), through(from, rows, i2), through(from, rows, i3)
+		c0, c1, c2, c3 := through(to, places, i), through(to, places, i1), through(to, places, i2), through(to, places, i3)
 		var l0, l1, l2, l3, r0, r1, r2, r3 simd.Float32s
-		if dst.Bias != nil {
-			l0, r0 = simd.LoadFloat32s(dst.Bias[column:]), simd.LoadFloat32s(dst.Bias[column+lanes:])
+		if bias != nil {
+			l0, r0 = simd.LoadFloat32s(floats(bias, column)), simd.LoadFloat32s(floats(bias, column+lanes))
 			l1, l2, l3, r1, r2, r3 = l0, l0, l0, r0, r0, r0
 		} else {
-			l0, r0 = simd.LoadFloat32s(c0), simd.LoadFloat32s(c0[lanes:])
-			l1, r1 = simd.LoadFloat32s(c1), simd.LoadFloat32s(c1[lanes:])
-			l2, r2 = simd.LoadFloat32s(c2), simd.LoadFloat32s(c2[lanes:])
-			l3, r3 = simd.LoadFloat32s(c3), simd.LoadFloat32s(c3[lanes:])
+			l0, r0 = simd.LoadFloat32s(floats(c0, 0)), simd.LoadFloat32s(floats(c0, lanes))
+			l1, r1 = simd.LoadFloat32s(floats(c1, 0)), simd.LoadFloat32s(floats(c1, lanes))
+			l2, r2 = simd.LoadFloat32s(floats(c2, 0)), simd.LoadFloat32s(floats(c2, lanes))
+			l3, r3 = simd.LoadFloat32s(floats(c3, 0)), simd.LoadFloat32s(floats(c3, lanes))
 		}
 		var left, right, v simd.Float32s
 		b := start(strip)
 		for k := 0; k < fours; k += 4 {
-			place, w := 4*int(a.Cols[k]), unsafe.Add(b, 8*lanes*k)
+			place, w := 4*int(offsetAt(cols, k)), unsafe.Add(b, 8*lanes*k)
 			p0, p1, p2, p3 := unsafe.Add(a0, place), unsafe.Add(a1, place), unsafe.Add(a2, place), unsafe.Add(a3, place)
 			left, right = simd.LoadFloat32s(floats(w, 0)), simd.LoadFloat32s(floats(w, lanes))
 			v = splatAt(p0, 0)
@@ -176,8 +187,8 @@ func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int, floor f
 			v = splatAt(p3, 3)
 			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
 		}
-		for k := fours; k < len(a.Cols); k++ {
-			place := a.Cols[k]
+		for k := fours; k < depth; k++ {
+			place := offsetAt(cols, k)
 			left, right = simd.LoadFloat32s(floats(b, 2*lanes*k)), simd.LoadFloat32s(floats(b, 2*lanes*k+lanes))
 			v = splatAt(a0, place)
 			l0, r0 = v.MulAdd(left, l0), v.MulAdd(right, r0)
@@ -188,21 +199,24 @@ func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int, floor f
 			v = splatAt(a3, place)
 			l3, r3 = v.MulAdd(left, l3), v.MulAdd(right, r3)
 		}
-		l0.Max(least).Store(c0)
-		r0.Max(least).Store(c0[lanes:])
-		l1.Max(least).Store(c1)
-		r1.Max(least).Store(c1[lanes:])
-		l2.Max(least).Store(c2)
-		r2.Max(least).Store(c2[lanes:])
-		l3.Max(least).Store(c3)
-		r3.Max(least).Store(c3[lanes:])
+		if relu {
+			l0, l1, l2, l3 = rectified(l0), rectified(l1), rectified(l2), rectified(l3)
+			r0, r1, r2, r3 = rectified(r0), rectified(r1), rectified(r2), rectified(r3)
+		}
+		l0.Store(floats(c0, 0))
+		r0.Store(floats(c0, lanes))
+		l1.Store(floats(c1, 0))
+		r1.Store(floats(c1, lanes))
+		l2.Store(floats(c2, 0))
+		r2.Store(floats(c2, lanes))
+		l3.Store(floats(c3, 0))
+		r3.Store(floats(c3, lanes))
 	}
 }
 
 // mulNarrowStrip works in tiles of 8 rows by 1 vector, of which width lanes count.
-func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int, floor float32) {
-	least := simd.BroadcastFloat32s(floor)
-	lanes := least.Len()
+func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int) {
+	lanes := simd.Float32s{}.Len()
 	_ = strip[lanes*len(a.Cols)-1]
 	for i := 0; i < len(a.Rows); i += 8 {
 		a0, c0 := tileRow(dst, a, i, column, width)
@@ -233,14 +247,18 @@ func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int
 			s6 = splatAt(a6, place).MulAdd(w, s6)
 			s7 = splatAt(a7, place).MulAdd(w, s7)
 		}
-		s0.Max(least).StorePart(c0)
-		s1.Max(least).StorePart(c1)
-		s2.Max(least).StorePart(c2)
-		s3.Max(least).StorePart(c3)
-		s4.Max(least).StorePart(c4)
-		s5.Max(least).StorePart(c5)
-		s6.Max(least).StorePart(c6)
-		s7.Max(least).StorePart(c7)
+		if dst.ReLU {
+			s0, s1, s2, s3 = rectified(s0), rectified(s1), rectified(s2), rectified(s3)
+			s4, s5, s6, s7 = rectified(s4), rectified(s5), rectified(s6), rectified(s7)
+		}
+		s0.StorePart(c0)
+		s1.StorePart(c1)
+		s2.StorePart(c2)
+		s3.StorePart(c3)
+		s4.StorePart(c4)
+		s5.StorePart(c5)
+		s6.StorePart(c6)
+		s7.StorePart(c7)
 	}
 }
 
@@ -251,7 +269,8 @@ func maxWindowsSIMD(dst []float32, a Windows, n int) {
 			from := a.Data[int(corner)+c:]
 			most = loadUpTo(from[a.Cols[0]:])
 			for _, place := range a.Cols[1:] {
-				most = most.Max(loadUpTo(from[place:]))
+				v := loadUpTo(from[place:])
+				most = v.IfElse(v.Greater(most), most)
 			}
 			most.StorePart(dst[i*n+c : (i+1)*n])
 		}

@@ -47,6 +47,9 @@ func TestWindowAndChannelLoopsMatchTheirTwins(t *testing.T) {
 			same("MulWindows", x,
 				func(dst []float32) { MulWindows(Outputs{dst, places, n, bias, relu}, a, b) },
 				func(dst []float32) { mulWindowsPlain(Outputs{dst, places, n, bias, relu}, a, b) })
+			same("MulPacked", x,
+				func(dst []float32) { MulPacked(Outputs{dst, places, n, bias, relu}, a, Pack(b, n)) },
+				func(dst []float32) { mulWindowsPlain(Outputs{dst, places, n, bias, relu}, a, b) })
 		}
 		a.Cols = a.Cols[:min(depth, 5)]
 		same("MaxWindows", x, func(dst []float32) { MaxWindows(dst, a, n) }, func(dst []float32) { maxWindowsPlain(dst, a, n) })
@@ -66,16 +69,44 @@ func TestWindowAndChannelLoopsMatchTheirTwins(t *testing.T) {
 	})
 }
 
+func TestWinogradFiltersAsThreeTapsDo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, relu := rapid.IntRange(1, 70).Draw(t, "n"), rapid.Bool().Draw(t, "relu")
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		var rows, products [6][]float32
+		for i := range rows {
+			rows[i], products[i] = smallIntegers(random, n), make([]float32, n)
+		}
+		taps, got := smallIntegers(random, 3), [4][]float32{make([]float32, n), make([]float32, n), make([]float32, n), make([]float32, n)}
+		WinogradIn(&products, &rows)
+		for i, shares := range WinogradTaps {
+			Scale(products[i], Dot(shares[:], taps))
+		}
+		WinogradOut(&got, &products, relu)
+		for y, row := range got {
+			for x, v := range row {
+				want := taps[0]*rows[y][x] + taps[1]*rows[y+1][x] + taps[2]*rows[y+2][x]
+				if relu {
+					want = max(want, 0)
+				}
+				if math.Abs(float64(v-want)) > 1e-3 {
+					t.Fatalf("value %d of row %d is %v, want %v", x, y, v, want)
+				}
+			}
+		}
+	})
+}
+
 func TestMulWindowsRefusesOffsetsOutsideItsData(t *testing.T) {
-	for _, offset := range []int32{-1, 3, math.MaxInt32} {
+	for _, offsets := range [][2]int32{{0, -1}, {0, 3}, {0, math.MaxInt32}, {-1, 0}, {3, 0}} {
 		func() {
 			defer func() {
 				if recover() == nil {
-					t.Errorf("offset %d was read", offset)
+					t.Errorf("the offsets %d were followed", offsets)
 				}
 			}()
-			out := Outputs{Data: []float32{0}, Rows: []int32{0}, N: 1}
-			MulWindows(out, Windows{make([]float32, 4), []int32{1}, []int32{offset}}, []float32{1})
+			out := Outputs{Data: []float32{0, 0, 0}, Rows: []int32{offsets[0]}, N: 1}
+			MulWindows(out, Windows{make([]float32, 4), []int32{1}, []int32{offsets[1]}}, []float32{1})
 		}()
 	}
 }

@@ -87,5 +87,6 @@ func (s *baselines) Apply(page stage.Image) (stage.Lines, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.sheet.outline(v.sheet.cutAtRulings(v.tracks), v.darkness.Blur(0.8), page.Frame), nil
+	energy := sheet{Gray: v.sheet.Blur(0.8), gain: v.sheet.gain}
+	return v.sheet.outline(v.sheet.cutAtRulings(v.tracks), energy, page.Frame), nil
 }

@@ -75,16 +75,21 @@ func (c curve) simplified(tolerance float32) curve {
 	if len(c) < 3 {
 		return slices.Clone(c)
 	}
-	slope, farthest, squared := c.slope(), 0, tolerance*tolerance
-	for i := 1; i < len(c)-1; i++ {
-		if d := c[i].Y - c[0].Y - slope*(c[i].X-c[0].X); d*d > squared {
-			farthest, squared = i, d*d
+	return c.appendCorners(append(make(curve, 0, 8), c[0]), tolerance)
+}
+
+// appendCorners appends the points that simplified keeps, but for the first.
+func (c curve) appendCorners(kept curve, tolerance float32) curve {
+	slope, first, farthest, squared := c.slope(), c[0], 0, tolerance*tolerance
+	for i, p := range c[1 : len(c)-1] {
+		if d := p.Y - first.Y - slope*(p.X-first.X); d*d > squared {
+			farthest, squared = i+1, d*d
 		}
 	}
 	if farthest == 0 {
-		return curve{c[0], c[len(c)-1]}
+		return append(kept, c[len(c)-1])
 	}
-	return append(c[:farthest+1].simplified(tolerance), c[farthest:].simplified(tolerance)[1:]...)
+	return c[farthest:].appendCorners(c[:farthest+1].appendCorners(kept, tolerance), tolerance)
 }
 
 // frame is a direction of writing, as its cosine and sine.

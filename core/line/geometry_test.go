@@ -57,7 +57,7 @@ func TestASeamGoesRoundADescenderAndADot(t *testing.T) {
 		ink(r)
 	}
 	s := sheet{Gray: page, gain: 1.0 / 255, toImage: func(p stage.Point) stage.Point { return p }}
-	lines := s.outline([]track{level(20, 180, 30), level(20, 180, 54)}, s.darkness().Blur(0.8), stage.Frame{})
+	lines := s.outline([]track{level(20, 180, 30), level(20, 180, 54)}, sheet{Gray: page.Blur(0.8), gain: s.gain}, stage.Frame{})
 	for i, part := range []image.Rectangle{descender, dot} {
 		rest := page.Clone()
 		rest.Paint(Runs(Page{Width: 200, Height: 80}.pixels(lines[i].Polygon), page.Bounds()), raster.Paper)

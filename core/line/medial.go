@@ -29,10 +29,10 @@ func SeamLinesStage() stage.Definition {
 
 // Apply returns the page's lines, in no order.
 func (s *seamLines) Apply(page stage.Image) (stage.Lines, error) {
-	sheet := newSheet(page.Gray, pose{scale: firstScale(page.W, page.H, s.Area)})
-	smooth := sheet
-	smooth.Gray = sheet.Bilateral(s.Window/2, s.Space, s.Range*raster.Paper)
-	return sheet.outline(s.medialSeams(sheet), gradient(smooth.darkness(), []float32{1}), page.Frame), nil
+	plain := newSheet(page.Gray, pose{scale: firstScale(page.W, page.H, s.Area)})
+	smooth := sheet{Gray: plain.Bilateral(s.Window/2, s.Space, s.Range*raster.Paper), gain: plain.gain}
+	energy := sheet{Gray: gradient(smooth.darkness(), []float32{1}).Gray(), gain: 1.0 / raster.Paper}
+	return plain.outline(s.medialSeams(plain), energy, page.Frame), nil
 }
 
 // gradient returns |∂x| + |∂y| by central differences, smoothed the other way.

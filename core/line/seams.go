@@ -1,10 +1,8 @@
 package line
 
 import (
-	"math"
 	"slices"
 
-	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 )
 
@@ -30,9 +28,9 @@ var (
 	lowerSide = side{direction: 1, usual: 0.55, farthest: 1, share: 0.35}
 )
 
-// outline carves each track's polygon through the least energy, and cuts it into words.
+// outline carves each track's polygon through the least darkness of energy, and cuts it into words.
 // frame says where the sheet's image lies on the page.
-func (s sheet) outline(tracks []track, energy *raster.Plane, frame stage.Frame) stage.Lines {
+func (s sheet) outline(tracks []track, energy sheet, frame stage.Frame) stage.Lines {
 	onPage := func(points []stage.Point) []stage.Point {
 		for i, p := range points {
 			points[i] = frame.ToPage(s.toImage(p))
@@ -43,7 +41,9 @@ func (s sheet) outline(tracks []track, energy *raster.Plane, frame stage.Frame) 
 	for _, t := range tracks {
 		// The strip overhangs the track, in case the ink does.
 		st := strip{track: t, first: max(0, int(t.left()-0.6*t.height))}
-		for x := st.first; x < min(s.W, int(t.right()+0.6*t.height)+1); x++ {
+		end := min(s.W, int(t.right()+0.6*t.height)+1)
+		st.base = make([]int, 0, max(0, end-st.first))
+		for x := st.first; x < end; x++ {
 			st.base = append(st.base, min(max(int(t.at(float32(x)+0.5)), 0), s.H-1))
 		}
 		if len(st.base) > 0 {
@@ -93,65 +93,6 @@ func room(strips []strip, i int, towards side) []int {
 		}
 	}
 	return distances
-}
-
-// carver finds seams by dynamic programming (Avidan and Shamir, 2007), each kept
-// between its line and the next as Arvanitopoulos and Süsstrunk (2014) do.
-type carver struct {
-	energy *raster.Plane
-	costs  []float32
-}
-
-// seam returns the row of the cheapest path in each column of the strip.
-func (c *carver) seam(st *strip, towards side, room []int) []int {
-	const (
-		pull    = 0.12 // towards the usual place, for each height away from it
-		turn    = 0.02 // for a step up or down, which keeps the polygon simple
-		barrier = 1000
-	)
-	// Each column has a cost for each distance from the baseline, between two guards.
-	nearest := max(1, int(st.height*towards.share/3))
-	depth := max(1, int(st.height*towards.farthest)-nearest)
-	stride, w, h := depth+2, c.energy.W, c.energy.H
-	c.costs = slices.Grow(c.costs[:0], stride*(len(st.base)+1))[:stride*(len(st.base)+1)]
-	clear(c.costs[:stride])
-	slope := pull / st.height
-	for i, base := range st.base {
-		before, now := c.costs[i*stride:][:stride], c.costs[(i+1)*stride:][:stride]
-		now[0], now[depth+1] = math.MaxFloat32, math.MaxFloat32
-		away := float32(nearest) - min(towards.usual*st.height, towards.share*float32(room[i]))
-		allowed := int(float32(room[i])*(2+towards.share)/3) - nearest
-		y := base + towards.direction*nearest
-		for d := range depth {
-			cost := before[d+1]
-			if step := before[d] + turn; step < cost {
-				cost = step
-			}
-			if step := before[d+2] + turn; step < cost {
-				cost = step
-			}
-			if d > allowed {
-				cost += barrier
-			} else if uint(y) < uint(h) {
-				cost += c.energy.Pix[y*w+st.first+i]
-			}
-			now[d+1] = cost + slope*abs(away)
-			y, away = y+towards.direction, away+1
-		}
-	}
-	rows := make([]int, len(st.base))
-	last := c.costs[len(rows)*stride:]
-	d := max(1, slices.Index(last, slices.Min(last)))
-	for i := len(rows) - 1; i >= 0; i-- {
-		rows[i] = min(max(st.base[i]+towards.direction*(nearest+d-1), 0), h-1)
-		before := c.costs[i*stride:]
-		if up, down := before[d-1]+turn, before[d+1]+turn; up < before[d] && up <= down {
-			d--
-		} else if down < before[d] {
-			d++
-		}
-	}
-	return rows
 }
 
 // polygon returns the outline of the columns from start to end, within the rows

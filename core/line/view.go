@@ -11,10 +11,9 @@ import (
 
 // view is what the net sees of a page in one pose.
 type view struct {
-	pose     pose
-	sheet    sheet
-	darkness *raster.Plane
-	tracks   []track
+	pose   pose
+	sheet  sheet
+	tracks []track
 
 	covered   float32 // the share of the sheet that its lines take
 	sideways  float32 // and the share that may be writing on its side
@@ -90,7 +89,9 @@ func (w *viewer) upright(first view) view {
 func (w *viewer) levelled(v view) view {
 	const steepest, goodHeight = 0.05, 22
 	p, height, slope := v.pose, float64(usualHeight(v.tracks)), float64(usualSlope(v.tracks))
-	askew := math.Abs(slope) > steepest && v.length > enoughWriting
+	// Levelling a scroll would make it mostly empty paper.
+	long, short := float64(max(v.sheet.W, v.sheet.H)), float64(min(v.sheet.W, v.sheet.H))
+	askew := math.Abs(slope) > steepest && math.Abs(slope)*long < 2*short && v.length > enoughWriting
 	switch {
 	case 0 < height && height < lowestLine, askew && height < goodHeight:
 		p.scale *= goodHeight / height
@@ -132,8 +133,8 @@ func (w *viewer) onPaper(v view) []track {
 func (w *viewer) look(p pose) view { return w.see(p, newSheet(w.page, p)) }
 
 func (w *viewer) see(p pose, s sheet) view {
-	v := view{pose: p, sheet: s, darkness: s.darkness()}
-	cells, err := w.net.Forward(nn.Tensor{H: s.H, W: s.W, C: 1, Data: v.darkness.Pix})
+	v := view{pose: p, sheet: s}
+	cells, err := w.net.Forward(nn.Tensor{H: s.H, W: s.W, C: 1, Data: s.darkness().Pix})
 	if err != nil {
 		w.err = err
 		return v

@@ -8,7 +8,12 @@ import (
 
 // Parameters are a layer's numbers as Apply reads them: Weights has a row of
 // Channels values for each of the FanIn inputs.
-type Parameters struct{ Weights, Bias []float32 }
+type Parameters struct {
+	Weights, Bias []float32
+
+	// A Net, whose weights never change, has them here instead: one matrix, or Winograd's six.
+	packed []kernel.Packed
+}
 
 // Scratch is the memory that one call of Apply works in. After a convolution or
 // a pooling it tells the backward pass where the windows lay.
@@ -17,7 +22,9 @@ type Scratch struct {
 	Windows kernel.Windows // over Padded, one for each output pixel
 	Pixels  []int32        // where each output pixel of a convolution starts
 
-	places []int32
+	places          []int32
+	products, zeros Tensor
+	rows            [2][6][]float32
 }
 
 // Apply runs the layer into dst, which has the size that Architecture.Sizes
@@ -51,18 +58,31 @@ func (l *Layer) Apply(dst, first, last Tensor, p Parameters, s *Scratch) {
 }
 
 func (l *Layer) convolve(dst, in Tensor, p Parameters, s *Scratch) {
+	if len(p.packed) > 1 {
+		l.convolveInBands(dst, in, p, s)
+		return
+	}
 	l.layWindows(dst, in, 0, s)
-	taps := s.Windows.Cols
+	s.spreadOverChannels(in.C)
 	s.Pixels = dst.Offsets(s.Pixels[:0], Size{}, Size{1, 1}, Size{dst.H, dst.W})
-	// The channels of each tap follow the taps themselves in the same buffer.
+	out := kernel.Outputs{Data: dst.Data, Rows: s.Pixels, N: dst.C, Bias: p.Bias, ReLU: l.ReLU}
+	if p.packed != nil {
+		kernel.MulPacked(out, s.Windows, p.packed[0])
+	} else {
+		kernel.MulWindows(out, s.Windows, p.Weights)
+	}
+}
+
+// spreadOverChannels gives the windows a column for each channel of each tap in
+// places. They follow the taps themselves in the same buffer.
+func (s *Scratch) spreadOverChannels(channels int) {
+	taps := s.places
 	for _, tap := range taps {
-		for c := range int32(in.C) {
+		for c := range int32(channels) {
 			s.places = append(s.places, tap+c)
 		}
 	}
 	s.Windows.Cols = s.places[len(taps):]
-	out := kernel.Outputs{Data: dst.Data, Rows: s.Pixels, N: dst.C, Bias: p.Bias, ReLU: l.ReLU}
-	kernel.MulWindows(out, s.Windows, p.Weights)
 }
 
 func (l *Layer) layWindows(dst, in Tensor, margin float32, s *Scratch) {

@@ -42,7 +42,11 @@ func New(a Architecture, weights []kernel.Matrix) (*Net, error) {
 			return nil, fmt.Errorf("layer %d needs %d×%d weights and %d biases, not %d×%d and %d",
 				i+1, l.Channels, l.FanIn(), l.Channels, w.Rows, w.Cols, len(bias.Data))
 		}
-		n.parameters[i] = Parameters{Weights: w.T().Data, Bias: bias.Data}
+		if n.parameters[i].Bias = bias.Data; l.suitsWinograd() {
+			n.parameters[i].packed = l.winogradWeights(w.T().Data)
+		} else {
+			n.parameters[i].packed = []kernel.Packed{kernel.Pack(w.T().Data, l.Channels)}
+		}
 	}
 	return n, nil
 }

@@ -38,6 +38,10 @@ func TestConvolutionMatchesItsDefinition(t *testing.T) {
 		size := func(low, high int) Size { return Size{between(low, high), between(low, high)} }
 		k, stride, dilation, pad := size(1, 4), size(1, 3), size(1, 2), size(0, 3)
 		in, channels := Tensor{H: between(7, 12), W: between(7, 12), C: between(1, 30)}, between(1, 70)
+		if rapid.Bool().Draw(t, "suits Winograd") {
+			k.H, stride.H, in.C, channels = 3, 1, 15+in.C, 16+channels%20
+			in.H, in.W = in.H+between(0, 12), in.W+between(0, 1)*50
+		}
 		a, err := Parse(fmt.Sprintf("input %d; conv %d %dx%d stride=%dx%d dilate=%dx%d pad=%dx%d relu",
 			in.C, channels, k.H, k.W, stride.H, stride.W, dilation.H, dilation.W, pad.H, pad.W))
 		if err != nil {
