@@ -67,11 +67,11 @@ func Items[T any](jobs int, items []dataset.Item, work func(Input) (T, error)) i
 		}
 	}
 	return func(yield func(Outcome[T]) bool) {
-		for o := range parallel.Map(inputs, jobs, func(in Input) (Outcome[T], error) {
+		for o, err := range parallel.Map(inputs, jobs, func(in Input) (Outcome[T], error) {
 			value, err := work(in)
-			return Outcome[T]{in.Source, value, err}, nil
+			return Outcome[T]{Source: in.Source, Value: value}, err
 		}) {
-			if !yield(o) {
+			if o.Err = err; !yield(o) {
 				return
 			}
 		}

@@ -22,7 +22,13 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [--population SET] QUESTIONED KNOWN...",
 		Short: "Say whether the first page is in the hand of the others",
-		Args:  cobra.MinimumNArgs(2),
+		Long: `Say whether the first page is in the hand of the others, which are known to be in one hand.
+
+The verdict is same, unsure or different. On writing unlike any that the model knows it is
+unsure, until --population gives more pages of that kind by other writers.`,
+		Example: `  ductus compare letter.jpg signed.jpg
+  ductus compare --population box-12/ letter.jpg known/clerk-a/`,
+		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			keeper, err := a.keeper(cmd, modelPath)
 			if err != nil {

@@ -19,7 +19,9 @@ func (a *app) groupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "group IMAGE...",
 		Short: "Sort pages by hand, with no labels",
-		Args:  cobra.MinimumNArgs(1),
+		Example: `  ductus group box-12/
+  ductus group --more 0.5 box-12/`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(more >= -1 && more <= 1) {
 				return errors.New("--more must be from -1 to 1")

@@ -17,7 +17,13 @@ func (a *app) identifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "identify --gallery FILE IMAGE...",
 		Short: "Say which known writer wrote each page, if any",
-		Args:  cobra.MinimumNArgs(1),
+		Long: `Say which known writer wrote each page, if any. An IMAGE may be a folder.
+
+The verdict is match, unsure or none, and the likeliest writers are listed whatever it is.
+It is a lead for an expert, not proof.`,
+		Example: `  ductus identify --gallery clerks.ductus letter.jpg
+  ductus identify --gallery clerks.ductus --json box-12/ > answers.jsonl`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if top < 1 {
 				return errors.New("--top must be at least 1")

@@ -2,11 +2,13 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/train"
+	"github.com/ductus-project/ductus/models"
 	"github.com/ductus-project/ductus/tools/corpus"
 	"github.com/ductus-project/ductus/tools/dataset"
 	"github.com/ductus-project/ductus/tools/modelfile"
@@ -23,7 +25,13 @@ func (a *app) trainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train --recipe NAME|FILE --out MODEL SET...",
 		Short: "Fit a recipe to labelled images, and write the model",
-		Args:  cobra.MinimumNArgs(1),
+		Long: `Fit a recipe to labelled images, and write the model. Naming writers needs no training: see enroll.
+
+A SET is a CSV file with a path column and a label column, or a folder with one sub-folder for each label.
+The built-in recipes are ` + strings.Join(models.Recipes(), ", ") + ".",
+		Example: `  ductus train --recipe gfipml --out words.safetensors my-words/
+  ductus predict --model words.safetensors word.png`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, sets []string) error {
 			m, err := modelfile.FromRecipe(recipe, changes)
 			if err == nil {
