@@ -2,7 +2,6 @@ package feature
 
 import (
 	"math"
-	"sync"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/raster"
@@ -56,20 +55,21 @@ func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, ker
 	var points []Keypoint
 	var rows []float32
 	var around gradients
-	layers := octaves.Get().(*octave)
-	defer octaves.Put(layers)
-	blur := gaussianDerivatives(math.Sqrt(siftSigma*siftSigma - blurred*blurred))[0]
-	for base := g.Darkness().Filter(blur, blur); min(base.W, base.H) > 2*siftBorder; step *= 2 {
-		next, height := raster.NewPlane(base.W/2, base.H/2), max(2*overlap, bandSamples/base.W)&^1
+	o := octaves.Get().(*octave)
+	defer octaves.Put(o)
+	base, next := o.begin(g, math.Sqrt(siftSigma*siftSigma-blurred*blurred))
+	for ; min(base.W, base.H) > 2*siftBorder; step *= 2 {
+		reshape(next, base.W/2, base.H/2)
+		height := max(2*overlap, bandSamples/base.W) &^ 1
 		for top := 0; top < base.H; top += height {
 			first, end := max(0, top-overlap), min(base.H, top+height+overlap)
-			layers.blur(raster.Plane{W: base.W, H: end - first, Pix: base.Pix[first*base.W : end*base.W]})
-			for layer, blobs := range s.extremes(layers) {
+			o.setFirst(raster.Plane{W: base.W, H: end - first, Pix: base.Pix[first*base.W : end*base.W]})
+			for layer, blobs := range s.blobs(o) {
 				for _, blob := range blobs {
 					if (first+int(blob.Y))/height != top/height {
 						continue // it lies in the overlap
 					}
-					around.measure(&layers[layer], blob, s.Upright)
+					around.measure(&o.layers[layer], blob, s.Upright)
 					angles := []float32{0}
 					if !s.Upright {
 						angles = around.directions(blob)
@@ -81,77 +81,21 @@ func (s *SIFT) describeInBands(g *raster.Gray, bandSamples int) ([]Keypoint, ker
 				}
 			}
 			for y := top / 2; y < min(next.H, (top+height)/2); y++ {
-				everyOther(next.Row(y), layers[siftLayers].Row(2*y-first))
+				everyOther(next.Row(y), o.layers[siftLayers].Row(2*y-first))
 			}
 		}
-		base = next
+		base, next = next, base
 	}
 	return points, kernel.Matrix{Rows: len(points), Cols: siftLength, Data: rows}
 }
 
-// An octave holds an image blurred step by step to twice its σ, and two steps more.
-// Its memory serves for one image after another.
-type octave [siftLayers + 3]raster.Plane
-
-var octaves = sync.Pool{New: func() any { return new(octave) }}
-
-func (o *octave) blur(base raster.Plane) {
-	ratio := math.Pow(2, 1.0/siftLayers)
-	o[0] = base
-	for i := 1; i < len(o); i++ {
-		// These weights reach to 3.5 σ. The usual 3 would leave the blur too narrow for differences of blurs.
-		weights := gaussianDerivatives(siftSigma * math.Pow(ratio, float64(i-1)) * math.Sqrt(ratio*ratio-1))[0]
-		o[i] = raster.Plane{W: base.W, H: base.H, Pix: resized(o[i].Pix, len(base.Pix))}
-		o[i-1].FilterInto(o[i].Pix, weights, weights)
-	}
-}
-
-// differences gives the responses around a sample: each layer less the next.
-func (o *octave) differences(x, y, layer int) (c cube) {
-	for s := range c {
-		for r := range c[s] {
-			at := (y+r-1)*o[0].W + x - 1
-			sharp, blurred := o[layer+s-1].Pix[at:at+3], o[layer+s].Pix[at:at+3]
-			c[s][r] = [3]float32{sharp[0] - blurred[0], sharp[1] - blurred[1], sharp[2] - blurred[2]}
-		}
-	}
-	return c
-}
-
-func everyOther(dst, src []float32) {
-	for x := range dst {
-		dst[x] = src[2*x]
-	}
-}
-
-// extremes returns the blobs of each layer of an octave, in the octave's pixels.
-func (s *SIFT) extremes(o *octave) (blobs [siftLayers + 1][]Keypoint) {
-	w, h := o[0].W, o[0].H
-	faintest := float32(s.Contrast / siftLayers / 2)
+// blobs returns those of each layer of an octave, in the octave's pixels.
+func (s *SIFT) blobs(o *octave) (blobs [siftLayers + 1][]Keypoint) {
 	seen := map[Keypoint]bool{} // two samples may settle on one blob
-	var candidates []int32
-	// Row y of the differences is kept at y%3 and again three rows on, so the last three lie end to end.
-	rows := kernel.NewMatrix(6, w)
-	for layer := 1; layer <= siftLayers; layer++ {
-		for next := siftBorder - 1; next <= h-siftBorder; next++ {
-			row, y := rows.Row(next%3), next-1
-			copy(row, o[layer].Row(next))
-			kernel.AddScaled(row, o[layer+1].Row(next), -1)
-			if copy(rows.Row(next%3+3), row); y < siftBorder {
-				continue
-			}
-			candidates = kernel.AppendExtremes(candidates[:0], rows.Data[(y-1)%3*w:][:3*w], faintest)
-			for _, x := range candidates {
-				if x < siftBorder || int(x) >= w-siftBorder {
-					continue
-				}
-				c := o.differences(int(x), y, layer)
-				if !c.isPeak(float32(math.Copysign(1, float64(c[1][1][1])))) {
-					continue
-				}
-				if blob, at, ok := s.settle(o, int(x), y, layer); ok && !seen[blob] {
-					blobs[at], seen[blob] = append(blobs[at], blob), true
-				}
+	for layer, samples := range o.extremes(float32(s.Contrast / siftLayers / 2)) {
+		for _, sample := range samples {
+			if blob, at, ok := s.settle(o, sample.X, sample.Y, layer); ok && !seen[blob] {
+				blobs[at], seen[blob] = append(blobs[at], blob), true
 			}
 		}
 	}
@@ -161,9 +105,9 @@ func (s *SIFT) extremes(o *octave) (blobs [siftLayers + 1][]Keypoint) {
 // settle moves from a sample to the extreme between samples, and refuses those that are faint or lie on an edge.
 func (s *SIFT) settle(o *octave, x, y, layer int) (blob Keypoint, at int, ok bool) {
 	const moves = 5
-	w, h := o[0].W, o[0].H
+	w, h := o.layers[0].W, o.layers[0].H
 	for range moves {
-		c := o.differences(x, y, layer)
+		c := cube{o.responses(x, y, layer-1), o.responses(x, y, layer), o.responses(x, y, layer+1)}
 		dx, dy, ds, response := c.vertex()
 		furthest := max(math.Abs(dx), math.Abs(dy), math.Abs(ds))
 		if furthest < 0.5 {

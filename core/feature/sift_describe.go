@@ -28,9 +28,6 @@ type gradients struct {
 	weights           []float32
 }
 
-// resized returns n values, whatever they are, in the memory of buffer if it has room.
-func resized(buffer []float32, n int) []float32 { return slices.Grow(buffer[:0], n)[:n] }
-
 // measure takes the gradients as far as a blob's descriptor reaches. One that may turn reaches further.
 func (g *gradients) measure(layer *raster.Plane, blob Keypoint, upright bool) {
 	reach := cellWidth * rimCentre * float64(blob.Scale)
@@ -40,17 +37,19 @@ func (g *gradients) measure(layer *raster.Plane, blob Keypoint, upright bool) {
 	x, y := round(float64(blob.X)), round(float64(blob.Y))
 	g.area = image.Rect(x, y, x+1, y+1).Inset(-int(reach) - 1).Intersect(image.Rect(0, 0, layer.W, layer.H))
 	w, size := g.area.Dx(), g.area.Dx()*g.area.Dy()
-	g.darkness = resized(g.darkness, size)
+	// All inner rows are taken as one, in whole vectors. Outside the inner pixels the values mean nothing.
+	const vector = 16
+	inner := (size - 2*w + vector - 1) / vector * vector
+	g.darkness = resized(g.darkness, inner+2*w)
 	for row := range g.area.Dy() {
 		copy(g.darkness[row*w:][:w], layer.Row(g.area.Min.Y + row)[g.area.Min.X:])
 	}
-	// All inner rows are taken as one. Where they join, in the outermost columns, the values mean nothing.
-	g.across, g.up = resized(g.across, size-2*w), resized(g.up, size-2*w)
+	g.across, g.up = resized(g.across, inner), resized(g.up, inner)
 	kernel.WeightedSum(g.across, g.darkness[w-1:], 2, []float32{1, -1})
 	kernel.WeightedSum(g.up, g.darkness, 2*w, []float32{-1, 1})
-	g.strengths, g.angles = resized(g.strengths, size), resized(g.angles, size)
-	kernel.Hypot(g.strengths[w:size-w], g.across, g.up)
-	kernel.Angle(g.angles[w:size-w], g.across, g.up)
+	g.strengths, g.angles = resized(g.strengths, w+inner), resized(g.angles, w+inner)
+	kernel.Hypot(g.strengths[w:], g.across, g.up)
+	kernel.Angle(g.angles[w:], g.across, g.up)
 }
 
 // locate returns the pixel of a blob within the area, and the area's size.
