@@ -43,14 +43,16 @@ func markExtremes(marks *[maxLanes]uint32, vectors int, rows []float32, w int, l
 	high, low, bit := simd.BroadcastFloat32s(least), simd.BroadcastFloat32s(-least), simd.BroadcastUint32s(1)
 	p, n := start(rows), high.Len()
 	for i := 0; i < vectors*n; i += n {
-		a, v, c := simd.LoadFloat32s(floats(p, w+i)), simd.LoadFloat32s(floats(p, w+i+1)), simd.LoadFloat32s(floats(p, w+i+2))
-		most, lowest := a.Max(c), a.Min(c)
-		for row := i; row <= 2*w+i; row += 2 * w {
+		v := simd.LoadFloat32s(floats(p, w+i+1))
+		peak, pit := v.Greater(high), v.Less(low)
+		for row := i; row <= 2*w+i; row += w {
 			a, b, c := simd.LoadFloat32s(floats(p, row)), simd.LoadFloat32s(floats(p, row+1)), simd.LoadFloat32s(floats(p, row+2))
-			most, lowest = most.Max(a).Max(b.Max(c)), lowest.Min(a).Min(b.Min(c))
+			peak = peak.And(v.GreaterEqual(a)).And(v.GreaterEqual(b)).And(v.GreaterEqual(c))
+			pit = pit.And(v.LessEqual(a)).And(v.LessEqual(b)).And(v.LessEqual(c))
 		}
-		found = found.Or(bit.Masked(v.Greater(high).And(v.GreaterEqual(most)).Or(v.Less(low).And(v.LessEqual(lowest)))))
+		found = found.Or(bit.Masked(peak.Or(pit)))
 		bit = bit.Add(bit)
 	}
 	found.Store(marks[:])
+	leave()
 }

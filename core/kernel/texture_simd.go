@@ -22,6 +22,7 @@ func markLighterSIMD(codes, centre, upper, lower []float32, right, down, bit flo
 		below = below.Add(fx.Mul(simd.LoadFloat32s(floats(l, i+1)).Sub(below)))
 		accumulate(d, i, b.Masked(above.Add(fy.Mul(below.Sub(above))).LessEqual(simd.LoadFloat32s(floats(c, i)))))
 	}
+	leave()
 	markLighterPlain(codes[i:], centre[i:], upper[i:], lower[i:], right, down, bit)
 }
 
@@ -59,6 +60,7 @@ func symmetrySIMD(codes []float32, jet *Jet, flat float32) {
 		code, best = lines.Add(four.Masked(light)).Add(curve).IfElse(answer.Greater(best), code), best.Max(answer)
 		saddles.Add(curve).IfElse(gamma.Greater(best), code).Store(floats(start(codes), i))
 	}
+	leave()
 }
 
 func hypotSIMD(lengths, xs, ys []float32) {
@@ -67,6 +69,7 @@ func hypotSIMD(lengths, xs, ys []float32) {
 		x, y := simd.LoadFloat32s(floats(p, i)), simd.LoadFloat32s(floats(q, i))
 		x.MulAdd(x, y.Mul(y)).Sqrt().Store(floats(d, i))
 	}
+	leave()
 	hypotPlain(lengths[i:], xs[i:], ys[i:])
 }
 
@@ -85,5 +88,6 @@ func angleSIMD(turns, xs, ys []float32) {
 		a = half.Sub(a).IfElse(x.Less(zero), a)
 		whole.Sub(a).IfElse(y.Less(zero), a).Store(floats(d, i))
 	}
+	leave()
 	anglePlain(turns[i:], xs[i:], ys[i:])
 }
