@@ -93,7 +93,9 @@ func (s *upright) Apply(page stage.Image) (stage.Image, error) {
 // turns returns how many clockwise quarter turns the writing has had. Most pages
 // are upright, so it stops as soon as that is clear, and turns only on a full count.
 func (s *upright) turns(small *raster.Gray, runs []raster.Run) (quarters int, eitherWayUp bool, err error) {
-	const patches, fewestRuns, surelyUpright, probablyTurned, surelyTurned = 256, 400, 25, 40, 150
+	const patches, fewestRuns, probablyTurned, surelyTurned = 256, 400, 40, 150
+	// An early lead is the surer, since chance has had less time to make it.
+	surelyUpright := func(patch int) float32 { return min(12+0.3*float32(patch), 25) }
 	const golden = 0.6180339887 // spreads any number of patches evenly
 	var votes [4]float32
 	for i := 0; i < min(patches, len(runs)/8) && len(runs) >= fewestRuns; i++ {
@@ -105,7 +107,7 @@ func (s *upright) turns(small *raster.Gray, runs []raster.Run) (quarters int, ei
 			return 0, false, err
 		}
 		kernel.AddScaled(votes[:], out.Data, 1)
-		if votes[0] > max(votes[1], votes[2], votes[3])+surelyUpright {
+		if votes[0] > max(votes[1], votes[2], votes[3])+surelyUpright(i) {
 			return 0, false, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
@@ -24,11 +25,19 @@ func (g *Gray) Flip() *Gray {
 
 // Mirror swaps left and right.
 func (g *Gray) Mirror() *Gray {
-	out := g.Clone()
+	out := NewGray(g.W, g.H)
 	for y := range g.H {
-		slices.Reverse(out.Row(y))
+		reverse(out.Row(y), g.Row(y))
 	}
 	return out
+}
+
+func reverse(dst, src []uint8) {
+	for ; len(src) >= 8; dst, src = dst[:len(dst)-8], src[8:] {
+		binary.BigEndian.PutUint64(dst[len(dst)-8:], binary.LittleEndian.Uint64(src))
+	}
+	copy(dst, src)
+	slices.Reverse(dst)
 }
 
 // Turn rotates the image clockwise by quarter turns. With none it returns g itself.
@@ -37,7 +46,9 @@ func (g *Gray) Turn(quarters int) *Gray {
 	case 1:
 		return g.Flip().Transpose()
 	case 2:
-		return g.Flip().Mirror()
+		out := NewGray(g.W, g.H)
+		reverse(out.Pix, g.Pix)
+		return out
 	case 3:
 		return g.Transpose().Flip()
 	}

@@ -7,9 +7,7 @@ import "math"
 func (g *Gray) Sample(x, y float64) uint8 {
 	left, top := math.Floor(x), math.Floor(y)
 	i, j, fx, fy := int(left), int(top), int((x-left)*256), int((y-top)*256)
-	upper := int(g.At(i, j))*(256-fx) + int(g.At(i+1, j))*fx
-	lower := int(g.At(i, j+1))*(256-fx) + int(g.At(i+1, j+1))*fx
-	return uint8((upper*(256-fy) + lower*fy + 1<<15) >> 16)
+	return interpolate(g.At(i, j), g.At(i+1, j), g.At(i, j+1), g.At(i+1, j+1), fx, fy)
 }
 
 // Warp returns a w×h image whose pixel (x, y) is g sampled at source(x, y).
@@ -29,8 +27,33 @@ func (g *Gray) Rotate(radians float64) *Gray {
 	sin, cos := math.Sincos(radians)
 	w := math.Round(math.Abs(cos)*float64(g.W) + math.Abs(sin)*float64(g.H))
 	h := math.Round(math.Abs(sin)*float64(g.W) + math.Abs(cos)*float64(g.H))
-	return g.Warp(int(w), int(h), func(x, y float64) (float64, float64) {
-		x, y = x-(w-1)/2, y-(h-1)/2
-		return cos*x + sin*y + float64(g.W-1)/2, cos*y - sin*x + float64(g.H-1)/2
-	})
+	out := NewGray(int(w), int(h))
+	const one = 1 << 32
+	for row := range out.H {
+		x, y := -(w-1)/2, float64(row)-(h-1)/2
+		x, y = cos*x+sin*y+float64(g.W-1)/2, cos*y-sin*x+float64(g.H-1)/2
+		g.sampleAlong(out.Row(row), int64(x*one), int64(y*one), int64(cos*one), int64(-sin*one))
+	}
+	return out
+}
+
+// sampleAlong is Sample at even steps, in fixed point with 32 bits of fraction.
+func (g *Gray) sampleAlong(dst []uint8, x, y, dx, dy int64) {
+	pix, w, h := g.Pix, g.W, g.H
+	for n := range dst {
+		i, j, fx, fy := int(x>>32), int(y>>32), int(x>>24&255), int(y>>24&255)
+		x, y = x+dx, y+dy
+		if uint(i) >= uint(w-1) || uint(j) >= uint(h-1) {
+			dst[n] = interpolate(g.At(i, j), g.At(i+1, j), g.At(i, j+1), g.At(i+1, j+1), fx, fy)
+		} else {
+			at := j*w + i
+			dst[n] = interpolate(pix[at], pix[at+1], pix[at+w], pix[at+w+1], fx, fy)
+		}
+	}
+}
+
+// interpolate blends the corners of a square, at a place given in 256ths.
+func interpolate(topLeft, topRight, bottomLeft, bottomRight uint8, fx, fy int) uint8 {
+	upper, lower := int(topLeft)*(256-fx)+int(topRight)*fx, int(bottomLeft)*(256-fx)+int(bottomRight)*fx
+	return uint8((upper*(256-fy) + lower*fy + 1<<15) >> 16)
 }
