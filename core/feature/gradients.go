@@ -33,7 +33,7 @@ func (s *strokeGradients) Apply(page stage.Image) (stage.Descriptors, error) {
 	if s.Along == "edge" {
 		points = edgePoints(page.Gray)
 	} else {
-		points = middlePoints(half.Gray)
+		points = middlePoints(half.Gray, s.Points)
 	}
 	if len(points) == 0 {
 		return stage.Descriptors{}, stage.ErrNoWriting
@@ -63,13 +63,15 @@ func edgePoints(ink *raster.Gray) (points []image.Point) {
 
 // middlePoints returns the pixels that, after a blur, are darker than their
 // neighbours across or down: nearly a skeleton, for a tenth of the work.
-func middlePoints(ink *raster.Gray) (points []image.Point) {
+// On a page with far more than are wanted it looks at an even sample of the strokes.
+func middlePoints(ink *raster.Gray, wanted int) (points []image.Point) {
 	const sigma, faintest = 0.8, 200
 	g := ink.Blur(sigma)
 	runs := g.RunsUpTo(faintest)
-	points = make([]image.Point, 0, 3*len(runs))
-	for _, r := range runs {
-		y := int(r.Y)
+	step := max(1, len(runs)/(2*wanted))
+	points = make([]image.Point, 0, 3*len(runs)/step)
+	for i := 0; i < len(runs); i += step {
+		r, y := runs[i], int(runs[i].Y)
 		if y == 0 || y == g.H-1 {
 			continue
 		}

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // Lighter sets dst[i] to the larger of a[i] and b[i]. dst may be a or b.
 func Lighter(dst, a, b []uint8) { lighter(dst, a[:len(dst)], b[:len(dst)]) }
 
@@ -60,9 +62,12 @@ func thresholdPlain(dst, src []uint8, level uint8) {
 	}
 }
 
+// brightest is the bits of 255 + rounder.
+const brightest = 0x4b4000ff
+
 func amplifyPlain(dst, src []uint8, gains []float32) {
 	for i, v := range src {
-		dst[i] = uint8(min(255, int32(float32(float32(v)*gains[i/4])+0.5)))
+		dst[i] = uint8(min(math.Float32bits(float32(float32(v)*gains[i/4])+rounder), brightest))
 	}
 }
 

@@ -46,15 +46,15 @@ func thresholdSIMD(dst, src []uint8, level uint8) {
 // shift them out of wider lanes, and put them back the same way.
 
 func amplifySIMD(dst, src []uint8, gains []float32) {
-	low, top, half := simd.BroadcastUint32s(255), simd.BroadcastInt32s(255), simd.BroadcastFloat32s(0.5)
+	low, top, round := simd.BroadcastUint32s(255), simd.BroadcastUint32s(brightest), simd.BroadcastFloat32s(rounder)
 	d, p, g, n, i := start(dst), start(src), start(gains), 4*low.Len(), 0
 	for ; i+n <= len(dst); i += n {
 		x, gain := simd.LoadUint8s(octets(p, i)).ReshapeToUint32s(), simd.LoadFloat32s(floats(g, i/4))
-		y0 := x.And(low).BitsToInt32().ConvertToFloat32().Mul(gain).Add(half).ConvertToInt32().Min(top)
-		y1 := x.ShiftAllRight(8).And(low).BitsToInt32().ConvertToFloat32().Mul(gain).Add(half).ConvertToInt32().Min(top)
-		y2 := x.ShiftAllRight(16).And(low).BitsToInt32().ConvertToFloat32().Mul(gain).Add(half).ConvertToInt32().Min(top)
-		y3 := x.ShiftAllRight(24).BitsToInt32().ConvertToFloat32().Mul(gain).Add(half).ConvertToInt32().Min(top)
-		y0.Or(y1.ShiftAllLeft(8)).Or(y2.ShiftAllLeft(16)).Or(y3.ShiftAllLeft(24)).ToBits().ReshapeToUint8s().Store(octets(d, i))
+		y0 := x.And(low).BitsToInt32().ConvertToFloat32().Mul(gain).Add(round).ToBits().Min(top).And(low)
+		y1 := x.ShiftAllRight(8).And(low).BitsToInt32().ConvertToFloat32().Mul(gain).Add(round).ToBits().Min(top).And(low)
+		y2 := x.ShiftAllRight(16).And(low).BitsToInt32().ConvertToFloat32().Mul(gain).Add(round).ToBits().Min(top).And(low)
+		y3 := x.ShiftAllRight(24).BitsToInt32().ConvertToFloat32().Mul(gain).Add(round).ToBits().Min(top).And(low)
+		y0.Or(y1.ShiftAllLeft(8)).Or(y2.ShiftAllLeft(16)).Or(y3.ShiftAllLeft(24)).ReshapeToUint8s().Store(octets(d, i))
 	}
 	leave()
 	amplifyPlain(dst[i:], src[i:], gains[i/4:])

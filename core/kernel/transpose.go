@@ -11,8 +11,8 @@ func Transpose(dst, src []uint8, w int) {
 
 var transpose = transposePlain
 
-// transposeBand is how many rows fill a cache line of the result.
-const transposeBand = 64
+// transposeBand is how many rows are taken together. Fewer would touch too little of each page of the result.
+const transposeBand = 256
 
 func transposePlain(dst, src []uint8, w, h int) {
 	for top := 0; top < h; top += transposeBand {

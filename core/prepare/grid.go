@@ -29,6 +29,9 @@ func (s *removeGrid) Apply(page stage.Image) (stage.Image, error) {
 	if len(rows)+len(columns) == 0 {
 		return page, nil
 	}
+	if len(columns) == 0 {
+		return page.With(eraseRules(page.Gray, without(page.Gray, rows), rows)), nil
+	}
 	writing := without(without(turned, columns).Transpose(), rows)
 	clean := eraseRules(turned, writing.Transpose(), columns).Transpose()
 	kernel.Lighter(clean.Pix, clean.Pix, eraseRules(page.Gray, writing, rows).Pix)

@@ -57,6 +57,10 @@ func (s *upright) reduce(page *stage.Image) (reducedPage, error) {
 	*page = page.WithInk(level)
 	ink, _ := page.Ink()
 	_, tight := StrokeSpacing(ink.InkRuns())
+	const plenty = 2.5e6 // pixels: some ten lines
+	if area(ink.Bounds()) > plenty && len(ink.InkRuns()) > 0 {
+		ink = ink.Cropped(bulk(ink.InkRuns(), plenty))
+	}
 	small := ink.Scale(patchSpacing / max(tight, s.Spacing/4))
 	return reducedPage{small, small.RunsUpTo(inked)}, nil
 }
