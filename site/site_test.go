@@ -123,8 +123,11 @@ func TestEveryTextIsInBothLanguages(t *testing.T) {
 	slot := regexp.MustCompile(`\{\d\}`)
 	slots := func(text string) []string { return slices.Sorted(slices.Values(slot.FindAllString(text, -1))) }
 	for key, text := range english {
-		// Arabic says "one page" in words.
-		if arabic[key] == "" || !slices.Equal(slots(text), slots(arabic[key])) && !strings.HasSuffix(key, ".one") {
+		if strings.HasSuffix(key, ".one") || strings.HasPrefix(key, "error.") && !strings.Contains(arabic[key], "{0}") {
+			// Arabic says "one page" in words, and may leave out an error's English.
+			text = strings.ReplaceAll(text, "{0}", "")
+		}
+		if arabic[key] == "" || !slices.Equal(slots(text), slots(arabic[key])) {
 			t.Errorf("%s is %q in English, and %q in Arabic", key, text, arabic[key])
 		}
 	}

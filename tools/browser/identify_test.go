@@ -175,6 +175,8 @@ func TestBadFilesAreNamedAndTheRestGoOn(t *testing.T) {
 	if got := u.text(".result h3, .ranking .name"); got != "good.txt|B|A" {
 		t.Errorf("results: %s", got)
 	}
+	u.click("#language")
+	u.until(`[...document.querySelectorAll(".problems li")].every(li => !/[a-z]/.test(li.textContent.split(": ").slice(1).join().replace("WebP", "")))`)
 }
 
 func TestPagesComeByFolderDropAndPaste(t *testing.T) {

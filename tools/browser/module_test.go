@@ -50,7 +50,7 @@ func TestTheModuleKeepsItsContract(t *testing.T) {
 		const page = await ductus.lines(a);
 		said.push([page.width, page.height, keys(page.lines[0])].join(" "));
 		said.push((await ductus.read(word, { lexicon: ["ستة", "خمسة"] })).readings[0].text, String((await ductus.read(word, { amount: true })).readings[0].amount));
-		said.push(await failure(ductus.identify(letter)), await failure(ductus.enroll(" ", a2)), await failure(ductus.lines("a.png")), await failure(ductus.lines(a, { page: 2 })));
+		said.push(await failure(ductus.identify(letter)), await failure(ductus.enroll(" ", a2)), await failure(ductus.lines("a.png")), await failure(ductus.lines(a, { page: 2 })), await failure(ductus.identify(a, { top: -1 })));
 
 		const copy = await open({ gallery: await ductus.exportGallery() });
 		said.push((await copy.identify(a2)).matches[0].writer);
@@ -64,7 +64,7 @@ func TestTheModuleKeepsItsContract(t *testing.T) {
 		`{"path":"writer-0/0-0.png","page":1,"writer":"A","added":true}`, `{"path":"","page":1,"writer":"A","added":false}`,
 		"path page matches verdict", "B,A", "path page log10_lr verdict similarity", "true", "path page group,path page error,path page group",
 		"1100 760 baseline polygon", "خمسة", "5",
-		"not-an-image: letter.txt: not an image", "other: writer-0/0-1.png: a writer's name must not be empty", "argument: ", "other: writer-0/0-0.png: there is no page 2",
+		"not-an-image: letter.txt: not an image", "other: writer-0/0-1.png: a writer's name must not be empty", "argument: ", "argument: writer-0/0-0.png: there is no page 2", "argument: page and top",
 		"A", "K", "closed: ",
 	}
 	for i := range want {

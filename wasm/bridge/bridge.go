@@ -33,13 +33,20 @@ func Await(promise js.Value) (js.Value, error) {
 }
 
 // failure takes the code of one of our errors, and the name of the browser's, such as QuotaExceededError.
+// Other errors get no code.
 func failure(reason js.Value) error {
 	reason = js.Global().Call("Object", reason)
-	code := reason.Get("code")
-	if code.Type() != js.TypeString {
-		code = reason.Get("name")
+	text := func(key string) string {
+		if value := reason.Get(key); value.Type() == js.TypeString {
+			return value.String()
+		}
+		return ""
 	}
-	return &job.Failure{Code: code.String(), Message: reason.Get("message").String()}
+	code := text("code")
+	if reason.InstanceOf(js.Global().Get("DOMException")) {
+		code = text("name")
+	}
+	return &job.Failure{Code: code, Message: text("message"), Writer: text("writer")}
 }
 
 // Bytes copies a Uint8Array.

@@ -3,11 +3,9 @@
 package engine
 
 import (
-	"errors"
 	"io"
 	"iter"
 
-	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/core/stage"
 	"github.com/ductus-project/ductus/wasm/job"
@@ -59,8 +57,6 @@ type Entry struct {
 	Sample     []byte
 }
 
-var errNoOp = errors.New("there is no such job")
-
 // Ops returns the jobs of the small module.
 func Ops() map[string]Op {
 	return map[string]Op{
@@ -91,25 +87,6 @@ func (e *Engine) Do(j *Job) (any, error) {
 		return nil, e.failure(err)
 	}
 	return result, nil
-}
-
-func (e *Engine) failure(err error) error {
-	failure := &job.Failure{Code: "other", Message: err.Error()}
-	_, noDecoder := errors.AsType[*scan.NoDecoderError](err)
-	coded, hasCode := errors.AsType[*job.Failure](err)
-	switch {
-	case e.Partial && (noDecoder || errors.Is(err, errNoOp) || errors.Is(err, model.ErrUnknownStage)):
-		failure.Code = "module"
-	case errors.Is(err, stage.ErrNoWriting):
-		failure.Code = "no-writing"
-	case errors.Is(err, scan.ErrUnknown):
-		failure.Code = "not-an-image"
-	case errors.Is(err, scan.ErrTooLarge):
-		failure.Code = "too-large"
-	case hasCode:
-		failure.Code = coded.Code
-	}
-	return failure
 }
 
 // Attach sends bytes along with the result.

@@ -86,8 +86,9 @@ func TestOnlyThePartialEngineHandsJobsOn(t *testing.T) {
 		partial, full string
 	}{
 		{Job{Op: "read"}, "module", "other"},
-		{Job{Op: "model", Model: fileOf(1, model)}, "module", "other"},
-		{Job{Op: "count", Files: []File{fileOf(2, []byte("II*\x00"))}}, "module", "other"},
+		{Job{Op: "model", Model: fileOf(1, model)}, "module", "bad-model"},
+		{Job{Op: "model", Model: fileOf(1, model[:99])}, "bad-model", "bad-model"},
+		{Job{Op: "count", Files: []File{fileOf(2, []byte("II*\x00"))}}, "module", "bad-image"},
 		{Job{Op: "count", Files: []File{fileOf(3, []byte("Dear Sir"))}}, "not-an-image", "not-an-image"},
 	} {
 		for partial, want := range map[bool]string{true: c.partial, false: c.full} {

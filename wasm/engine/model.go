@@ -58,7 +58,7 @@ func (j *Job) LoadModel() (*model.Model, error) {
 	if err == nil || errors.Is(err, model.ErrUnknownStage) {
 		e.models[j.Model.Key] = loaded{model: m, err: err}
 	}
-	return m, err
+	return m, Blame("bad-model", err)
 }
 
 func (j *Job) recogniser() (*hand.Recogniser, error) {

@@ -30,7 +30,7 @@ func (e *Engine) document(f File) (*scan.Document, error) {
 	if err == nil {
 		e.open.Document, err = e.Decoders.Open(file, file.Size())
 	}
-	return e.open.Document, err
+	return e.open.Document, Blame("bad-image", err)
 }
 
 func (e *Engine) page(f File, at job.Place) (*raster.Gray, error) {
@@ -39,8 +39,11 @@ func (e *Engine) page(f File, at job.Place) (*raster.Gray, error) {
 		return nil, err
 	}
 	page, err := doc.Page(cmp.Or(at.Page, 1))
+	if at.Page > doc.Pages {
+		return nil, Blame("argument", err)
+	}
 	if err != nil {
-		return nil, err
+		return nil, Blame("bad-image", err)
 	}
 	return edited(page, at.Edit)
 }

@@ -81,5 +81,5 @@ func (r *reader) load(f engine.File, format string) (*word.Lexicon, error) {
 	if err == nil {
 		r.key, r.lexicon = f.Key, lexicon
 	}
-	return lexicon, err
+	return lexicon, engine.Blame("bad-lexicon", err)
 }

@@ -154,6 +154,9 @@ type Model struct {
 }
 
 // Failure is an error with a code, by which the interface words it in the user's language.
-type Failure struct{ Code, Message string }
+type Failure struct {
+	Code, Message string
+	Writer        string // who has the page already, if the code is "other-writer"
+}
 
 func (f *Failure) Error() string { return f.Message }

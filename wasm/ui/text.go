@@ -50,19 +50,15 @@ func decimal[F float32 | float64](value F, places int) string {
 
 func percent[F float32 | float64](share F) string { return decimal(100*share, 0) + "%" }
 
-func code(err error) string {
-	if failure, ok := errors.AsType[*job.Failure](err); ok {
-		return failure.Code
-	}
-	return ""
+func cancelled(err error) bool {
+	failure, ok := errors.AsType[*job.Failure](err)
+	return ok && failure.Code == "AbortError"
 }
 
-func cancelled(err error) bool { return code(err) == "AbortError" }
-
-// explain words an error in the user's language. The engine's own details are in English.
+// explain words an error in the user's language. A text may quote the engine's own words, which are English.
 func explain(err error) string {
-	if key := "error." + code(err); texts[key] != "" {
-		return t(key, err.Error())
+	if failure, ok := errors.AsType[*job.Failure](err); ok && texts["error."+failure.Code] != "" {
+		return t("error."+failure.Code, err.Error(), failure.Writer)
 	}
 	return t("error.other", err.Error())
 }

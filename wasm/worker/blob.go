@@ -3,11 +3,11 @@
 package worker
 
 import (
-	"errors"
 	"io"
 	"syscall/js"
 
 	"github.com/ductus-project/ductus/wasm/bridge"
+	"github.com/ductus-project/ductus/wasm/job"
 )
 
 // A blob reads a file a block at a time, so that a large one is never whole in memory.
@@ -20,7 +20,7 @@ type blob struct {
 
 const blockSize = 256 << 10
 
-var errUnreadable = errors.New("the file cannot be read: it may have been moved or changed since it was chosen")
+var errUnreadable = &job.Failure{Code: "unreadable", Message: "the file cannot be read: it may have been moved or changed since it was chosen"}
 
 func (s services) open(file js.Value) *io.SectionReader {
 	return io.NewSectionReader(&blob{services: s, file: file}, 0, int64(file.Get("size").Float()))
@@ -48,7 +48,9 @@ func blobOf(file *io.SectionReader) js.Value {
 	case *blob:
 		return outer.file
 	case *io.SectionReader:
-		return blobOf(outer)
+		if outer.Size() == file.Size() {
+			return blobOf(outer)
+		}
 	}
 	content, _ := io.ReadAll(file) // it is in memory
 	return js.Global().Get("Blob").New([]any{bridge.Array(content)})

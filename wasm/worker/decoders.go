@@ -4,6 +4,7 @@ package worker
 
 import (
 	"io"
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/ductus-project/ductus/core/raster"
@@ -30,6 +31,9 @@ func (s services) decode(file *io.SectionReader, format scan.Format) (*raster.Gr
 	header, err := scan.ReadHeader(file, format)
 	if err != nil {
 		return nil, err
+	}
+	if header.W*header.H < smallPage {
+		debug.SetGCPercent(lateCollection)
 	}
 	// The browser would blow packed pixels up to four bytes each.
 	if header.W*header.H > fewPixels && !header.Packed {

@@ -19,14 +19,21 @@ import (
 // services is the object of that name in jobs.js.
 type services struct{ js.Value }
 
+// Wasm memory is never given back, so garbage is collected once the heap has grown by a
+// small percentage. A small page makes little, and waits with it until its job is done.
+const (
+	earlyCollection = 30
+	lateCollection  = 200
+	smallPage       = 4_000_000 // pixels
+)
+
 // Serve does jobs for as long as the worker lives.
 func Serve(e *engine.Engine) {
 	s := services{js.Global().Get("ductusWorker")}
 	s.addDecoders(e.Decoders)
 
-	// Wasm memory is never given back, so garbage is collected early. The ballast
-	// keeps that from meaning many collections for each small picture.
-	debug.SetGCPercent(30)
+	// The ballast keeps early collection from meaning many collections for each word.
+	debug.SetGCPercent(earlyCollection)
 	ballast := make([]byte, 16<<20)
 	defer runtime.KeepAlive(ballast)
 
@@ -34,6 +41,7 @@ func Serve(e *engine.Engine) {
 	begin := js.FuncOf(func(_ js.Value, settle []js.Value) any {
 		// On a goroutine of its own, a job may wait for the page.
 		go func() {
+			defer debug.SetGCPercent(earlyCollection)
 			if reply, err := s.do(e, message); err != nil {
 				failure := &job.Failure{Code: "other", Message: err.Error()}
 				errors.As(err, &failure)

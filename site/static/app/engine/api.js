@@ -4,22 +4,26 @@ import { Failure } from "./failure.js";
 import { Gallery } from "./gallery.js";
 import { Session } from "./session.js";
 
-/** @import { Ductus, Model, Options } from "../../ductus.js" */
+/** @import { Ductus, Model, Options, Ranked } from "../../ductus.js" */
 /** @import { Order } from "./session.js" */
 
 /** @param {Model} model */
 const content = (model) => (model instanceof URL ? model.href : model);
 
+/** @param {Blob} image */
+const nameOf = (image) => ("name" in image ? String(image.name) : "");
+
 /**
  * Adds the file's name and the page to a result, and the name to an error.
  * @template {object} T
  * @param {Blob} image
- * @param {Options} options
+ * @param {Ranked} options
  * @param {() => Promise<T>} work
  */
-async function about(image, { page = 1 }, work) {
+async function about(image, { page = 1, top = 1 }, work) {
   if (!isBlob(image)) throw new Failure("argument", "the image must be a Blob or a File");
-  const path = "name" in image ? String(image.name) : "";
+  if (![page, top].every((n) => Number.isSafeInteger(n) && n >= 1)) throw new Failure("argument", "page and top must be whole numbers, from 1");
+  const path = nameOf(image);
   try {
     return { path, page, ...(await work()) };
   } catch (error) {
@@ -70,7 +74,7 @@ export async function open({ gallery: given, models = {}, ...settings } = {}) {
   const ductus = {
     enroll: (writer, image, options = {}) => about(image, options, async () => {
       added = Math.max(added + 1, Date.now());
-      const label = { writer, added, note: options.note, name: "name" in image ? image.name : "" };
+      const label = { writer, added, note: options.note, name: nameOf(image) };
       return { writer, ...(await session.enroll(gallery, image, { page: options.page, label }, options.signal)) };
     }),
 
@@ -95,7 +99,7 @@ export async function open({ gallery: given, models = {}, ...settings } = {}) {
     async group(images, options = {}) {
       const pages = await Promise.all([...images].map((image) => describe(image, options).catch((error) => {
         if (!(error instanceof Failure) || error.code === "argument") throw error;
-        return { path: "name" in image ? String(image.name) : "", page: options.page ?? 1, error: error.message, sample: undefined };
+        return { path: nameOf(image), page: options.page ?? 1, error: error.message, sample: undefined };
       })));
       const samples = pages.flatMap((page) => page.sample ?? []);
       const { value } = await session.run({ op: "group", model: "hand", samples, args: { more: options.more } }, options.signal);

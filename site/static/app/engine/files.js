@@ -52,9 +52,7 @@ export const compiled = (name, simd) => compileOnce(`app/${name}${simd ? "" : "-
  * The workers' script as a blob: address. A worker started from a blob inherits
  * the page's content security policy; one started from a file does not.
  */
-export async function workerScript() {
-  return joinOnce("app/wasm_exec.js app/worker/pixels.js app/worker/jobs.js");
-}
+export const workerScript = () => joinOnce("app/wasm_exec.js app/worker/pixels.js app/worker/jobs.js");
 
 const joinOnce = once(async (names) =>
   URL.createObjectURL(new Blob(await Promise.all(names.split(" ").map(download)), { type: "text/javascript" })));

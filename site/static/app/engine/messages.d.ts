@@ -3,6 +3,8 @@
 export interface Job {
   op: string;
   args: object;
+  /** The smallest module that has the op. */
+  module: "main" | "full";
   /** Keys name contents, so that a worker reads each once. 0 is nothing. */
   model: number;
   files: { key: number; blob?: Blob }[];

@@ -6,7 +6,7 @@ import { compiled, downloadOnce, hasSIMD } from "./files.js";
 import { Pool } from "./pool.js";
 
 /** @import { Gallery } from "./gallery.js" */
-/** @import { Entry, Need, PageRecord, Reply } from "./messages.js" */
+/** @import { Entry, Job, Need, PageRecord, Reply } from "./messages.js" */
 
 /**
  * @typedef {object} Order
@@ -21,6 +21,9 @@ import { Pool } from "./pool.js";
 
 /** @type {Record<string, string>} */
 export const shippedModels = { hand: "models/hand.safetensors", lines: "models/lines.safetensors", words: "models/words.safetensors" };
+
+/** The jobs of wasm/extra. Knowing them spares a page that only reads words from fetching both modules. */
+const onlyInFull = new Set(["read", "lines", "layout", "export", "pack", "unpack"]);
 
 /** How many pages pass in one message, where there are many. */
 const helping = 100;
@@ -51,6 +54,7 @@ function recordOf({ value, attachments }) {
 export class Session {
   #pool;
   #simd;
+  #begun = false;
   /** @type {Record<string, string | Blob>} */
   #models = { ...shippedModels };
   /** @type {WeakMap<Gallery, { revision: number, model: unknown, done: Promise<void> }>} */
@@ -85,10 +89,15 @@ export class Session {
   async run({ op, args = {}, model, files = [], samples = [], gallery, take }, signal) {
     if (gallery) await this.#refresh(gallery, signal);
     const content = typeof model === "string" && Object.hasOwn(this.#models, model) ? this.#models[model] : model;
+    /** @type {Job} */
     const job = {
-      op, args, samples, model: keyOf(content), gallery: gallery?.revision ?? 0,
+      op, args, samples, module: onlyInFull.has(op) ? "full" : "main", model: keyOf(content), gallery: gallery?.revision ?? 0,
       files: files.map((blob) => ({ key: keyOf(blob), blob: blob ?? undefined })),
     };
+    // The worker would ask for these one after the other. It is told of any failure when it does.
+    if (typeof content === "string") downloadOnce(content);
+    if (!this.#begun || job.module === "full") compiled(job.module, this.#simd);
+    this.#begun = true;
     /** @type {Entry[] | undefined} */
     let entries;
     return this.#pool.run(job, signal, async (/** @type {Need} */ request) => {
@@ -146,7 +155,9 @@ export class Session {
     const reply = await this.run({ op: "record", model: "hand", files: [file], args }, signal);
     const record = recordOf(reply);
     const [known] = await gallery.add([record]);
-    if (known && known.writer !== record.writer) throw new Failure("other-writer", `the page is already in the gallery, under “${known.writer}”`);
+    if (known && known.writer !== record.writer) {
+      throw Object.assign(new Failure("other-writer", `the page is already in the gallery, under “${known.writer}”`), { writer: known.writer });
+    }
     return { added: !known, ...(reply.value.doubts && { reasons: reply.value.doubts }) };
   }
 

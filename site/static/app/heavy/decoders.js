@@ -1,6 +1,8 @@
 // The decoders that are too large for the Go program. Each loads when a file first needs it.
 // JPEG 2000 comes here as a PDF: see core/scan/jp2.
 
+import { Failure } from "../engine/failure.js";
+
 /** @import { Document } from "./pixels.js" */
 
 /**
@@ -10,7 +12,7 @@
  */
 export async function open(format, bytes) {
   const decoder = await (format === "HEIC" ? import("./heic.js") : import("./pdf.js")).catch(() => {
-    throw Object.assign(new Error("its decoder could not be downloaded"), { code: "download" });
+    throw new Failure("download", "its decoder could not be downloaded");
   });
   return decoder.open(bytes);
 }

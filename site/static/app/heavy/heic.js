@@ -3,6 +3,7 @@
 
 // @ts-expect-error: `make site-decoders` puts it here
 import startLibheif from "./libheif.js";
+import { Failure } from "../engine/failure.js";
 import { checkSize, copyPlane } from "./pixels.js";
 
 /** @import { Document } from "./pixels.js" */
@@ -34,7 +35,7 @@ export function open(bytes) {
 /** @param {Uint8Array} bytes */
 function decode(bytes) {
   const copy = heif._malloc(bytes.length);
-  if (!copy) throw new Error("it is too large for the browser");
+  if (!copy) throw new Failure("too-large", "it is too large for the browser");
   heif.HEAPU8.set(bytes, copy);
   const context = heif._heif_context_alloc();
   let handle = 0;

@@ -2,6 +2,7 @@
 
 // @ts-expect-error: `make site-decoders` puts it here
 import { init } from "./pdfium.js";
+import { Failure } from "../engine/failure.js";
 import { checkSize, copyPlane } from "./pixels.js";
 
 /** @import { Document } from "./pixels.js" */
@@ -10,6 +11,8 @@ const scanShare = 0.05;
 const drawnDensity = 200 / 72;
 const maxDrawnPixels = 16e6;
 const minScanPixels = 250e3;
+const maxJPXPixels = 64e6;
+const underHalf = 0.499;
 const maxFormNesting = 8;
 const pagesPerOpening = 16;
 
@@ -26,7 +29,8 @@ const { malloc, free } = pdf.pdfium.wasmExports;
 /** The view is replaced whenever the memory grows. */
 const heap = () => /** @type {Uint8Array} */ (pdf.pdfium.HEAPU8);
 /** Room for a matrix of six floats. */
-const scratch = malloc(24);
+const scratchBytes = 24;
+const scratch = malloc(scratchBytes);
 
 /**
  * @param {Uint8Array} bytes
@@ -35,12 +39,13 @@ const scratch = malloc(24);
 export function open(bytes) {
   const size = bytes.length;
   const copy = malloc(size);
-  if (!copy) throw new Error("it is too large for the browser");
+  if (!copy) throw new Failure("too-large", "it is too large for the browser");
   heap().set(bytes, copy);
   let file = pdf.FPDF_LoadMemDocument(copy, size, "");
   if (!file) {
     free(copy);
-    throw new Error(pdf.FPDF_GetLastError() === passwordError ? "it needs a password: save a copy without one" : "it is damaged or cut short");
+    if (pdf.FPDF_GetLastError() === passwordError) throw new Failure("password", "it needs a password: save a copy without one");
+    throw new Error("it is damaged or cut short");
   }
   let drawn = 0;
   return {
@@ -103,7 +108,14 @@ function* images(object, zoom, depth) {
   if (!pdf.FPDFImageObj_GetImagePixelSize(object, scratch, scratch + 4)) throw new Error("an image is damaged");
   const [width, height] = new Uint32Array(heap().buffer, scratch, 2);
   checkSize(width, height);
-  yield { pixels: width * height, covered };
+  const pixels = width * height;
+  yield { pixels: pixels > maxJPXPixels && isJPX(object) ? pixels * underHalf ** 2 : pixels, covered };
+}
+
+/** @param {number} image */
+function isJPX(image) {
+  const length = pdf.FPDFImageObj_GetImageFilter(image, pdf.FPDFImageObj_GetImageFilterCount(image) - 1, scratch, scratchBytes);
+  return String.fromCharCode(...heap().subarray(scratch, scratch + Math.min(length, scratchBytes))) === "JPXDecode\0";
 }
 
 /**
@@ -112,7 +124,7 @@ function* images(object, zoom, depth) {
  */
 function draw(page, { width, height }) {
   const bitmap = pdf.FPDFBitmap_CreateEx(width, height, greyBitmap, 0, 0);
-  if (!bitmap) throw new Error("the page is too large for the browser");
+  if (!bitmap) throw new Failure("too-large", "the page is too large for the browser");
   try {
     pdf.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xffffffff);
     pdf.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, annotationsWithoutSmoothing);

@@ -48,9 +48,6 @@ const services = {
 /** @type {Map<string, { run: (job: Job) => Promise<Reply>, memory: WebAssembly.Memory }>} */
 const modules = new Map();
 
-/** The jobs of wasm/extra. Knowing them spares a page that only reads words from fetching both modules. */
-const onlyInFull = new Set(["read", "lines", "layout", "export", "pack", "unpack"]);
-
 /** @param {unknown} cause */
 function crashed(cause) {
   self.postMessage({ error: { code: "crashed", message: `the worker stopped: ${cause}` } });
@@ -75,7 +72,7 @@ async function start(name) {
 self.addEventListener("message", async (/** @type {MessageEvent<Job>} */ { data: job }) => {
   const runIn = async (/** @type {string} */ name) => (modules.get(name) ?? (await start(name))).run(job);
   // Once the full module is there it takes all pages, so that their memory is taken once. Searches stay with their index.
-  const first = onlyInFull.has(job.op) || (modules.has("full") && job.files.length) ? "full" : "main";
+  const first = modules.has("full") && job.files.length ? "full" : job.module;
   const reply = await runIn(first)
     .catch((error) => (error.code === "module" ? runIn("full") : Promise.reject(error)))
     .catch(({ code, message }) => ({ error: { code: typeof code === "string" ? code : "crashed", message }, attachments: [] }));

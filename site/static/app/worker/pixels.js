@@ -66,7 +66,7 @@ async function lumaPlane(frame, orientation) {
 }
 
 /** @param {number} width */
-const stripRows = (width) => Math.ceil(2 ** 18 / width);
+const stripRows = (width) => 4 * Math.ceil(2 ** 16 / width);
 
 /**
  * Makes a grey page of four bytes a pixel, a strip at a time. The weights are those of Go's image/color.
@@ -80,22 +80,37 @@ async function greyOf(width, height, blueFirst, strip) {
   const grey = borrow(width * height);
   for (let top = 0; top < height; top += stripRows(width)) {
     const rows = Math.min(stripRows(width), height - top);
-    weigh(grey.subarray(top * width), new Uint32Array(await strip(top, rows), 0, rows * width), blueFirst);
+    weigh(grey.subarray(top * width), new Int32Array(await strip(top, rows), 0, rows * width), blueFirst);
   }
   return { width, height, orientation: 1, grey };
 }
 
 /**
- * @param {Uint8Array} grey
- * @param {Uint32Array} colours
+ * @param {Uint8Array} grey which starts at a multiple of four bytes
+ * @param {Int32Array} colours
  * @param {boolean} blueFirst
  */
 function weigh(grey, colours, blueFirst) {
   const [first, third] = blueFirst ? [7471, 19595] : [19595, 7471];
-  for (let i = 0; i < colours.length; i++) {
-    const colour = colours[i] | 0;
+  for (let i = copyWhileGrey(new Int32Array(grey.buffer, grey.byteOffset, colours.length >> 2), colours); i < colours.length; i++) {
+    const colour = colours[i];
     grey[i] = (first * (colour & 255) + 38470 * ((colour >> 8) & 255) + third * ((colour >> 16) & 255) + 32768) >> 16;
   }
+}
+
+/**
+ * The browser gives a grey scan three equal colours, which need no weighing.
+ * @param {Int32Array} fours of grey pixels
+ * @param {Int32Array} colours
+ * @returns {number} how many pixels it has copied
+ */
+function copyWhileGrey(fours, colours) {
+  for (let i = 0; i < fours.length; i++) {
+    const a = colours[4 * i], b = colours[4 * i + 1], c = colours[4 * i + 2], d = colours[4 * i + 3];
+    if (((a ^ (a >> 8)) | (b ^ (b >> 8)) | (c ^ (c >> 8)) | (d ^ (d >> 8))) & 0xffff) return 4 * i;
+    fours[i] = (a & 0xff) | (b & 0xff00) | (c & 0xff0000) | (d << 24);
+  }
+  return 4 * fours.length;
 }
 
 /** @param {VideoFrame} frame */
