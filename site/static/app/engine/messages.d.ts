@@ -11,6 +11,8 @@ export interface Job {
   samples: Uint8Array[];
   /** The gallery's revision, or 0. */
   gallery: number;
+  /** Only the first worker may take it. */
+  pinned: boolean;
 }
 
 export interface Reply {

@@ -63,8 +63,7 @@ export class Pool {
   /** @param {string} script */
   #dispatch(script) {
     this.#slots.forEach((slot, i) => {
-      // Only the first worker holds the gallery's index.
-      const next = slot.task ? -1 : this.#queue.findIndex((task) => i === 0 || !task.job.gallery);
+      const next = slot.task ? -1 : this.#queue.findIndex((task) => i === 0 || !task.job.pinned);
       if (next < 0) return;
       [slot.task] = this.#queue.splice(next, 1);
       slot.worker ??= this.#start(slot, script);

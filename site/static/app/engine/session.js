@@ -25,6 +25,9 @@ export const shippedModels = { hand: "models/hand.safetensors", lines: "models/l
 /** The jobs of wasm/extra. Knowing them spares a page that only reads words from fetching both modules. */
 const onlyInFull = new Set(["read", "lines", "layout", "export", "pack", "unpack"]);
 
+/** Up to so many pages, every worker indexes the gallery, and no search waits for another worker's page. A larger index is made once. */
+const smallGallery = 300;
+
 /** How many pages pass in one message, where there are many. */
 const helping = 100;
 
@@ -91,7 +94,8 @@ export class Session {
     const content = typeof model === "string" && Object.hasOwn(this.#models, model) ? this.#models[model] : model;
     /** @type {Job} */
     const job = {
-      op, args, samples, module: onlyInFull.has(op) ? "full" : "main", model: keyOf(content), gallery: gallery?.revision ?? 0,
+      op, args, samples, module: onlyInFull.has(op) ? "full" : "main", model: keyOf(content),
+      gallery: gallery?.revision ?? 0, pinned: (gallery?.entries.size ?? 0) > smallGallery,
       files: files.map((blob) => ({ key: keyOf(blob), blob: blob ?? undefined })),
     };
     // The worker would ask for these one after the other. It is told of any failure when it does.
