@@ -49,8 +49,8 @@ var (
 const noFuncData = ^uint32(0)
 
 // dropTraceTables clears what gives a stack trace its files, lines, arguments and inlined calls.
-// A trace still names its functions. Nothing outside these tables moves.
-func dropTraceTables(memory []byte) {
+// A trace still names its functions. Nothing outside these tables moves. It returns the names, in order.
+func dropTraceTables(memory []byte) (functions []string) {
 	module := findModule(memory)
 	names := newTable(module.Names.in(memory), func(name []byte) int { return bytes.IndexByte(name, 0) + 1 })
 	pcTables := newTable(module.PCTables.in(memory), pcTableLength)
@@ -62,6 +62,7 @@ func dropTraceTables(memory []byte) {
 		var r record
 		size, err := binary.Decode(at, little, &r)
 		check(err)
+		functions = append(functions, string(names.entry(r.Name)))
 		r.Name, r.PCStack = names.keep(r.Name), pcTables.keep(r.PCStack)
 		r.PCFile, r.PCLine, r.Unit, r.StartLine = 0, 0, 0, 0
 		_, err = binary.Encode(at, little, r)
@@ -92,6 +93,7 @@ func dropTraceTables(memory []byte) {
 	}
 	clear(memory[module.Units.Address:module.Files.Address])
 	clear(module.Files.in(memory))
+	return functions
 }
 
 // findModule finds the moduledata by its first two pointers: to the header, and to the names that the header places.
@@ -132,10 +134,12 @@ func newTable(content []byte, length func([]byte) int) *table {
 	return &table{old: old, content: content[:1:len(content)], length: length, moved: map[uint32]uint32{0: 0}}
 }
 
+func (t *table) entry(offset uint32) []byte { return t.old[offset:][:t.length(t.old[offset:])] }
+
 func (t *table) keep(offset uint32) uint32 {
 	if _, ok := t.moved[offset]; !ok {
 		t.moved[offset] = uint32(len(t.content))
-		t.content = append(t.content, t.old[offset:][:t.length(t.old[offset:])]...)
+		t.content = append(t.content, t.entry(offset)...)
 	}
 	return t.moved[offset]
 }
