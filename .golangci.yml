@@ -25,15 +25,34 @@ linters:
             - { pkg: github.com/ductus-project/ductus/site, desc: core does not know its shells }
             - { pkg: github.com/ductus-project/ductus/models, desc: core is given its models }
         blocks:
-          files: ["**/core/{augment,classify,feature,gallery,model,nn,prepare,reduce,scan,stroke,train}/**", "!$test"]
+          files: ["**/core/**", "!**/core/{catalog,hand,line,word}/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: github.com/ductus-project/ductus/core/hand, desc: a building block serves any task }
             - { pkg: github.com/ductus-project/ductus/core/line, desc: a building block serves any task }
             - { pkg: github.com/ductus-project/ductus/core/word, desc: a building block serves any task }
             - { pkg: github.com/ductus-project/ductus/core/catalog, desc: the shells choose the stages }
+        stages:
+          files: ["**/core/**", "!**/core/{catalog,hand,line,word,model,train,pretrained}/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/ductus-project/ductus/core/model, desc: a stage knows no recipe }
+            - { pkg: github.com/ductus-project/ductus/core/train, desc: a stage knows no recipe }
+        engine:
+          files: ["**/core/{model,train}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/ductus-project/ductus/core/kernel
+            - github.com/ductus-project/ductus/core/model
+            - github.com/ductus-project/ductus/core/parallel
+            - github.com/ductus-project/ductus/core/plaintext
+            - github.com/ductus-project/ductus/core/quote
+            - github.com/ductus-project/ductus/core/raster
+            - github.com/ductus-project/ductus/core/stage
+          deny:
+            - { pkg: github.com/ductus-project/ductus, desc: the engine knows no stage by name }
         leaves:
-          files: ["**/core/{kernel,raster,stage}/**", "!$test"]
+          files: ["**/core/{kernel,parallel,plaintext,quote,raster,stage}/**", "!$test"]
           list-mode: lax
           allow: [github.com/ductus-project/ductus/core/kernel, github.com/ductus-project/ductus/core/raster, github.com/ductus-project/ductus/core/stage]
           deny:

@@ -24,9 +24,9 @@ type Comparison struct {
 // hand. The user's population, which may be empty, joins the model's. Any of its
 // pages that seem to be in either hand are left out, so it may be a whole collection.
 func (r *Recogniser) Compare(questioned Sample, known, population []Sample) Comparison {
-	q, pages := r.population.traitOf(questioned), r.traits(known)
+	q, pages := r.population.traitOf(questioned), r.population.traits(known)
 	if r.population != nil && len(population) > 0 {
-		s := r.population.surroundings(q, pool(pages), r.traits(population))
+		s := r.population.surroundings(q, pool(pages), r.population.traits(population))
 		q = s.relate(q)
 		for i := range pages {
 			pages[i] = s.relate(pages[i])
@@ -48,14 +48,6 @@ func (r *Recogniser) Compare(questioned Sample, known, population []Sample) Comp
 		c.Verdict = Different
 	}
 	return c
-}
-
-func (r *Recogniser) traits(samples []Sample) []trait {
-	traits := make([]trait, len(samples))
-	for i, s := range samples {
-		traits[i] = r.population.traitOf(s)
-	}
-	return traits
 }
 
 // obstacles returns the reasons against any verdict. A doubt about the known pages
@@ -103,7 +95,7 @@ func (p *population) surroundings(a, b trait, pages []trait) surroundings {
 	for i := range s.pages.Rows {
 		copy(s.pages.Row(i), others[i].vector)
 	}
-	s.inverse = kernel.RidgeInverse(kernel.MatMulT(s.pages, s.pages), ridge)
+	s.inverse = kernel.RidgeInverse(kernel.Gram(s.pages), ridge)
 	return s
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
-	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/stage"
 )
@@ -42,50 +41,48 @@ var ErrNoExplanation = errors.New("this model cannot show where its score comes 
 // apportioner is a pooling stage that can share out a dot product among its descriptors.
 type apportioner interface {
 	Evidence(descriptors kernel.Matrix, direction []float32) (parts []float32, projected kernel.Matrix)
+	// Cell is the length of one centre's part of a vector.
 	Cell() int
 }
 
-// exhibit is a page with everything that its vector was made from.
+// exhibit is the points of a page, each with its part of the score.
 type exhibit struct {
-	vector      []float32
-	descriptors stage.Descriptors
-	letter      float64 // the size of a letter, in the page's pixels
-	parts       []float32
-	projected   kernel.Matrix
+	at        []stage.Point
+	parts     []float32
+	projected kernel.Matrix
+	letter    float64 // the size of a letter, in the page's pixels
 }
 
 // Explain shares out the score that Compare starts from among the points of each
 // page, and finds shapes that are alike on both and carry much of it.
 func (r *Recogniser) Explain(questioned, known *raster.Gray) (Explanation, error) {
-	var pooling apportioner
-	var pages [2]exhibit
-	for i, page := range []*raster.Gray{questioned, known} {
-		e := &pages[i]
-		value, err := r.features.Trace(stage.Image{Gray: page}, func(step *model.Step, v stage.Value) {
-			switch v := v.(type) {
-			case stage.Image:
-				e.letter = letterPixels * math.Hypot(float64(v.Frame.Step.X+1), float64(v.Frame.Step.Y))
-			case stage.Descriptors:
-				e.descriptors = v
-			}
-			if p, ok := step.Stage.(apportioner); ok {
-				pooling = p
-			}
-		})
-		if err != nil {
-			return Explanation{}, err
-		}
-		e.vector = flatten(r.features, value)
-	}
-	if pooling == nil || r.population == nil {
+	if r.population == nil {
 		return Explanation{}, ErrNoExplanation
 	}
-	for i := range pages {
-		e := &pages[i]
-		e.parts, e.projected = pooling.Evidence(e.descriptors.Matrix, r.population.towards(e.vector, pages[1-i].vector))
+	a, err := r.views(questioned)
+	if err != nil {
+		return Explanation{}, err
 	}
-	q, k := &pages[0], &pages[1]
+	b, err := r.views(known)
+	if err != nil {
+		return Explanation{}, err
+	}
+	q, k := r.exhibit(a, b), r.exhibit(b, a)
 	return Explanation{alikeShapes(q, k), q.evidence(), k.evidence()}, nil
+}
+
+func (r *Recogniser) exhibit(page, other []view) *exhibit {
+	vector, length := joined(page)
+	otherVector, _ := joined(other)
+	direction, step := r.population.towards(vector, otherVector), page[0].ink.Frame.Step
+	kernel.Scale(direction, 1/length)
+	e := &exhibit{letter: letterPixels * math.Hypot(float64(step.X+1), float64(step.Y))}
+	for _, v := range page {
+		parts, projected := r.pooling.Evidence(v.descriptors.Matrix, direction)
+		e.at, e.parts = append(e.at, v.descriptors.At...), append(e.parts, parts...)
+		e.projected = kernel.Matrix{Rows: len(e.at), Cols: projected.Cols, Data: append(e.projected.Data, projected.Data...)}
+	}
+	return e
 }
 
 // letterPixels is about the size of a letter in the picture that is described.
@@ -96,7 +93,7 @@ func (e *exhibit) evidence() []Evidence {
 	var places []Evidence
 	var counts []float32
 	index := map[[2]int]int{}
-	for i, at := range e.descriptors.At {
+	for i, at := range e.at {
 		square := [2]int{int(float64(at.X) / e.letter), int(float64(at.Y) / e.letter)}
 		j, ok := index[square]
 		if !ok {
@@ -120,7 +117,7 @@ func (e *exhibit) strongest() []int {
 
 // box frames a point with a letter's width on each side.
 func (e *exhibit) box(point int) Box {
-	at := e.descriptors.At[point]
+	at := e.at[point]
 	return Box{int(float64(at.X) - e.letter), int(float64(at.Y) - e.letter), int(2 * e.letter), int(2 * e.letter)}
 }
 

@@ -17,11 +17,11 @@ type Tree struct {
 // against the model's population, and not the pages' own: a folder that is all in
 // one hand has nothing else in common, and would fall apart.
 func (r *Recogniser) NewTree(samples []Sample) *Tree {
-	vectors, extents := make([][]float32, len(samples)), make([]extent, len(samples))
-	for i, t := range r.traits(samples) {
-		vectors[i], extents[i] = t.vector, t.extent()
+	traits, stacked := r.population.stackedTraits(samples)
+	extents := make([]extent, len(samples))
+	for i, t := range traits {
+		extents[i] = t.extent()
 	}
-	stacked := kernel.Stack(vectors)
 	if r.population == nil {
 		return &Tree{len(samples), averageLinkage(standardScores(stacked)), decisive}
 	}

@@ -21,6 +21,7 @@ type Recogniser struct {
 	features model.Chain
 	// population is nil for a model without that stage, which ranks but gives no verdict.
 	population *population
+	pooling    apportioner // the stage before the population
 	// cell is the length of one centre's part of a vector, or 0 if it is not made of such parts.
 	cell int
 }
@@ -44,52 +45,71 @@ func New(m *model.Model) (*Recogniser, error) {
 		if !ok || pooling.Cell() == 0 || p.Mean.Cols%pooling.Cell() != 0 {
 			return nil, errors.New("the model's population does not fit the stage before it")
 		}
-		r.population, r.cell = p, pooling.Cell()
+		r.population, r.pooling, r.cell = p, pooling, pooling.Cell()
 	}
 	return r, nil
 }
 
 // Describe returns the sample of a page. A blank page gives stage.ErrNoWriting.
 func (r *Recogniser) Describe(page *raster.Gray) (Sample, error) {
-	var ink stage.Image
-	var points int
-	var halves stage.Parts
-	value, err := r.features.Trace(stage.Image{Gray: page}, func(_ *model.Step, v stage.Value) {
-		switch v := v.(type) {
-		case stage.Image:
-			ink = v
-		case stage.Descriptors:
-			points = v.Rows
-		case stage.Parts:
-			halves = v
-		}
-	})
+	views, err := r.views(page)
 	if err != nil {
 		return Sample{}, err
 	}
-	s := Sample{Vector: flatten(r.features, value)}
-	if r.population != nil && ink.Gray != nil {
-		s.Measures = measureHalves(stage.As[stage.Many[stage.Vector]](halves))
-		s.Measures[pointsMeasure], s.Measures[repetitionMeasure] = float32(points), repetition(ink.InkRuns())
-	}
-	if ink.Frame.EitherWayUp && s.Measures != nil {
-		return r.withOtherWayUp(s, ink)
+	vector, length := joined(views)
+	s, first := Sample{Vector: vector}, views[0]
+	if r.population != nil && first.ink.Gray != nil {
+		s.Measures = measureHalves(stage.As[stage.Many[stage.Vector]](first.halves))
+		s.Measures[noiseMeasure] *= float32(len(views)) / (length * length)
+		s.Measures[pointsMeasure], s.Measures[repetitionMeasure] = float32(first.descriptors.Rows), repetition(first.ink.InkRuns())
 	}
 	return s, nil
 }
 
-// withOtherWayUp returns the mean of a sample and that of its ink upside down. It
-// matches the writer's other pages less well than the right way up would, but a
-// wrong guess would not match them at all.
-func (r *Recogniser) withOtherWayUp(s Sample, ink stage.Image) (Sample, error) {
-	value, err := r.features[r.preparation():].Run(ink.Turned(2))
-	if err != nil {
-		return Sample{}, err
+// view is a page's vector for one way up, with what it was made from.
+type view struct {
+	vector      []float32
+	ink         stage.Image
+	descriptors stage.Descriptors
+	halves      stage.Parts
+}
+
+// views describes a page once, or both ways up if that is in doubt. The mean of the two
+// matches the writer's other pages less well than the right one would, but a wrong
+// guess would not match them at all.
+func (r *Recogniser) views(page *raster.Gray) ([]view, error) {
+	first, err := look(r.features, stage.Image{Gray: page})
+	if err != nil || !first.ink.Frame.EitherWayUp || r.population == nil {
+		return []view{first}, err
 	}
-	kernel.AddScaled(s.Vector, flatten(r.features, value), 1)
-	length := kernel.Normalise(s.Vector)
-	s.Measures[noiseMeasure] *= 2 / (length * length)
-	return s, nil
+	second, err := look(r.features[r.preparation():], first.ink.Turned(2))
+	return []view{first, second}, err
+}
+
+func look(chain model.Chain, page stage.Image) (v view, err error) {
+	value, err := chain.Trace(page, func(_ *model.Step, value stage.Value) {
+		switch value := value.(type) {
+		case stage.Image:
+			v.ink = value
+		case stage.Descriptors:
+			v.descriptors = value
+		case stage.Parts:
+			v.halves = value
+		}
+	})
+	if err == nil {
+		v.vector = flatten(chain, value)
+	}
+	return v, err
+}
+
+// joined returns the sum of the views' vectors as a unit vector, and the length that it had.
+func joined(views []view) (vector []float32, length float32) {
+	vector = make([]float32, len(views[0].vector))
+	for _, v := range views {
+		kernel.AddScaled(vector, v.vector, 1)
+	}
+	return vector, kernel.Normalise(vector)
 }
 
 // preparation counts the model's first steps, which make one picture of another.

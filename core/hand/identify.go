@@ -71,7 +71,7 @@ func (x *Index) scoreWriters(f *field, q trait, shares []float32) []float32 {
 	}
 	for w := range scores {
 		if scores[w] = weight * (scores[w] - mean) / spread; weight < 1 {
-			scores[w] += (1 - weight) * likenessOf(q, pool(x.recogniser.traits(x.samples(f, w)))).cosine / cosineSpread
+			scores[w] += (1 - weight) * likenessOf(q, pool(x.recogniser.population.traits(x.samples(f, w)))).cosine / cosineSpread
 		}
 	}
 	return scores
@@ -107,7 +107,7 @@ func (x *Index) judge(s Sample, q trait, f *field, writer int, lead float32) (Ve
 		ownPopulation                  = 10 // writers that make a gallery one
 	)
 	r, known := x.recogniser, x.samples(f, writer)
-	k := pool(r.traits(known))
+	k := pool(r.population.traits(known))
 	familiarity := max(q.familiarity, k.familiarity)
 	if x.writers >= ownPopulation {
 		familiarity = 1

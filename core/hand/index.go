@@ -69,10 +69,10 @@ func (x *Index) all() []int {
 
 func (x *Index) newField(pages []int) *field {
 	f, place := &field{pages: pages}, map[string]int{}
-	vectors := kernel.NewMatrix(len(pages), len(x.known[0].Vector))
+	samples := make([]Sample, len(pages))
 	for i, page := range pages {
 		k := x.known[page]
-		copy(vectors.Row(i), x.recogniser.population.traitOf(k.Sample).vector)
+		samples[i] = k.Sample
 		if _, ok := place[k.Writer]; !ok {
 			place[k.Writer], f.writers = len(f.writers), append(f.writers, nil)
 		}
@@ -82,6 +82,7 @@ func (x *Index) newField(pages []int) *field {
 	if len(pages) < len(x.known) {
 		cell = 0 // a shortlist is too short to repay it
 	}
+	_, vectors := x.recogniser.population.stackedTraits(samples)
 	f.cohort = newCohort(vectors, cell)
 	for _, writer := range f.writers {
 		f.spreads = append(f.spreads, f.spread(writer))
@@ -98,8 +99,8 @@ func (x *Index) fieldFor(s Sample, writers int) *field {
 	}
 	direction := kernel.Difference(s.Vector, x.mean)
 	if p := x.recogniser.population; p != nil {
-		p.damp(direction)
-		p.damp(direction) // once more, on behalf of the known page
+		p.damp(kernel.RowMatrix(direction))
+		p.damp(kernel.RowMatrix(direction)) // once more, on behalf of the known page
 	}
 	against := make([]float32, len(x.known))
 	for i, k := range x.known {

@@ -103,6 +103,18 @@ func TestAPageOfDoubtfulWayUpStillMatchesItsWriter(t *testing.T) {
 	if got := must(shipped().NewIndex(clerks())).Identify(sample(both), 1).Matches[0].Writer; got != "3" {
 		t.Errorf("named writer %s", got)
 	}
+	// Both ways up count in the score, so both must in its explanation.
+	standing, turned := must(shipped().Explain(both, page(3, 0))), must(shipped().Explain(both.Turn(2), page(3, 0)))
+	if a, b := total(standing.Questioned), total(turned.Questioned); math.Abs(float64(a/b-1)) > 0.1 {
+		t.Errorf("the evidence adds up to %g one way up, and to %g the other", a, b)
+	}
+}
+
+func total(evidence []hand.Evidence) (sum float32) {
+	for _, place := range evidence {
+		sum += place.Weight
+	}
+	return sum
 }
 
 func TestTheInkLeavesOutAStamp(t *testing.T) {
@@ -158,12 +170,6 @@ func TestDoubtfulPagesGetNoVerdict(t *testing.T) {
 func TestAnExplanationPointsAtTheWriting(t *testing.T) {
 	questioned, known := page(2, 1), page(2, 0)
 	e := must(shipped().Explain(questioned.Turn(1), known))
-	total := func(evidence []hand.Evidence) (sum float32) {
-		for _, place := range evidence {
-			sum += place.Weight
-		}
-		return sum
-	}
 	if stranger := must(shipped().Explain(page(5, 1), known)); total(e.Questioned) <= total(stranger.Questioned) {
 		t.Errorf("the same hand has evidence %g, and another %g", total(e.Questioned), total(stranger.Questioned))
 	}

@@ -2,7 +2,6 @@ package hand
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ductus-project/ductus/core/kernel"
 	"github.com/ductus-project/ductus/core/netvlad"
@@ -53,31 +52,55 @@ type trait struct {
 // noiseShare turns the noise measure, which is of half pages, into the squared length of a whole page's noise.
 const noiseShare = 0.6
 
-// damp takes out of v, in place, most of what lies along the axes, and returns its place on them.
-func (p *population) damp(v []float32) []float32 {
-	place := kernel.MatMulT(kernel.RowMatrix(v), p.Axes).Data
-	for i, along := range place {
-		kernel.AddScaled(v, p.Axes.Row(i), -along*p.Damping.Data[i])
+// damp takes out of each row, in place, most of what lies along the axes, and returns the rows' places on them.
+func (p *population) damp(vectors kernel.Matrix) (places kernel.Matrix) {
+	places = kernel.MatMulT(vectors, p.Axes)
+	excess := kernel.NewMatrix(places.Rows, places.Cols)
+	for i, along := range places.Data {
+		excess.Data[i] = -along * p.Damping.Data[i%places.Cols]
 	}
-	return place
+	kernel.MulAdd(vectors.View(), excess.View(), p.Axes.View())
+	return places
 }
 
-// traitOf works without a population too, and then leaves the sample as it is.
-func (p *population) traitOf(s Sample) trait {
+// stackedTraits returns the traits of some samples, and the matrix whose rows their vectors are.
+// It works without a population too, and then leaves the vectors as they are.
+func (p *population) stackedTraits(samples []Sample) ([]trait, kernel.Matrix) {
 	const neighbours = 5
-	if p == nil {
-		return trait{vector: s.Vector}
+	traits, rows := make([]trait, len(samples)), make([][]float32, len(samples))
+	for i, s := range samples {
+		rows[i] = s.Vector
 	}
-	t := trait{vector: kernel.Difference(s.Vector, p.Mean.Data), noise: s.Measures[noiseMeasure]}
-	signal := t.signal()
-	cosines := kernel.MatMulT(kernel.RowMatrix(p.damp(t.vector)), p.Places).Data
-	slices.Sort(cosines)
-	nearest := cosines[max(0, len(cosines)-neighbours):]
-	for _, c := range nearest {
-		t.familiarity += c / signal / float32(len(nearest))
+	vectors := kernel.Stack(rows)
+	for i := range traits {
+		traits[i].vector = vectors.Row(i)
 	}
-	return t
+	if p == nil || len(samples) == 0 {
+		return traits, vectors
+	}
+	signals := make([]float32, len(samples))
+	for i, s := range samples {
+		kernel.AddScaled(traits[i].vector, p.Mean.Data, -1)
+		traits[i].noise = s.Measures[noiseMeasure]
+		signals[i] = traits[i].signal()
+	}
+	against := kernel.MatMulT(p.damp(vectors), p.Places)
+	kernel.Scale(against.Data, -1)
+	for i, signal := range signals {
+		nearest := kernel.Smallest(against.Row(i), neighbours)
+		for _, page := range nearest {
+			traits[i].familiarity -= against.Row(i)[page] / signal / float32(len(nearest))
+		}
+	}
+	return traits, vectors
 }
+
+func (p *population) traits(samples []Sample) []trait {
+	traits, _ := p.stackedTraits(samples)
+	return traits
+}
+
+func (p *population) traitOf(s Sample) trait { return p.traits([]Sample{s})[0] }
 
 // signal is the length that the vector would have without its noise.
 func (t trait) signal() float32 {
@@ -102,7 +125,7 @@ func pool(traits []trait) trait {
 func (p *population) towards(a, b []float32) []float32 {
 	own, direction := p.traitOf(Sample{Vector: a}).vector, p.traitOf(Sample{Vector: b}).vector
 	kernel.Normalise(direction)
-	p.damp(direction)
+	p.damp(kernel.RowMatrix(direction))
 	kernel.Scale(direction, 1/kernel.Normalise(own))
 	return direction
 }

@@ -26,7 +26,7 @@ func Distances(v []float32, m Matrix) []float32 {
 // PairDistances returns the squared distances between all rows of m. It works
 // from their dot products, so it is precise only for rows that have been centred.
 func PairDistances(m Matrix) Matrix {
-	pairs := MatMulT(m, m)
+	pairs := Gram(m)
 	lengths := make([]float32, m.Rows)
 	for i := range lengths {
 		lengths[i] = pairs.Row(i)[i]
