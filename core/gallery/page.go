@@ -36,11 +36,11 @@ type Page struct {
 
 // NewPage makes the pictures of an upright page. The caller gives it its ID, names and sample.
 func NewPage(original *raster.Gray) (*Page, error) {
-	evened := original
+	evened, encode := original, encodeBilevel
 	if !isBilevel(original) {
-		evened = prepare.EvenLight(withinInkPixels(original))
+		evened, encode = prepare.EvenLight(withinInkPixels(original)), encodeGrey
 	}
-	ink, err := encodeInk(evened)
+	ink, err := encode(evened)
 	if err != nil {
 		return nil, err
 	}

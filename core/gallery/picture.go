@@ -23,12 +23,7 @@ func withinInkPixels(page *raster.Gray) *raster.Gray {
 	return page.Scale(min(1, math.Sqrt(maxInkPixels/float64(len(page.Pix)))))
 }
 
-func encodeInk(page *raster.Gray) ([]byte, error) {
-	if isBilevel(page) {
-		return encodeBilevel(page)
-	}
-	return encodeJPEG(page, inkQuality)
-}
+func encodeGrey(page *raster.Gray) ([]byte, error) { return encodeJPEG(page, inkQuality) }
 
 func encodeJPEG(page *raster.Gray, quality int) ([]byte, error) {
 	var out bytes.Buffer

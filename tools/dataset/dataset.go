@@ -34,6 +34,9 @@ type Options struct {
 // labelFile is what makes a folder stand for the label file inside it.
 const labelFile = "labels.csv"
 
+// ErrUnlabelled is wrapped by the error for images that were given where a set was wanted.
+var ErrUnlabelled = errors.New("a set is a CSV file, or a folder with one sub-folder for each label")
+
 // Read gives the items of the sets, in order.
 func Read(sets []string, options Options) ([]Item, error) {
 	var items []Item

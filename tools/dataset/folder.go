@@ -47,7 +47,7 @@ func imagesBelow(folder string, enclosing []fs.FileInfo) []string {
 			if !slices.ContainsFunc(enclosing, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
 				paths = append(paths, imagesBelow(path, append(enclosing, info))...)
 			}
-		case hasImageName(path), err == nil && info.Mode().IsRegular() && hasImageContent(path):
+		case IsImage(path):
 			paths = append(paths, path)
 		}
 	}
@@ -60,7 +60,9 @@ func isSystemFile(name string) bool {
 		strings.ToLower(name))
 }
 
-// hasImageName keeps a damaged image in the list, to be reported, while notes are passed over.
+// IsImage goes by a file's name or its content, so that a damaged image is reported while notes are passed over.
+func IsImage(path string) bool { return hasImageName(path) || hasImageContent(path) }
+
 func hasImageName(path string) bool {
 	return slices.Contains(
 		strings.Fields(".png .jpg .jpeg .jfif .tif .tiff .bmp .gif .webp .jp2 .j2k .jpx .jpf .heic .heif .pdf"),
@@ -68,6 +70,9 @@ func hasImageName(path string) bool {
 }
 
 func hasImageContent(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // opening a pipe would wait
+		return false
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return false
@@ -93,7 +98,7 @@ func readFolder(folder string, options Options) ([]Item, error) {
 		}
 		label, _, nested := strings.Cut(filepath.ToSlash(relative), "/")
 		if !nested {
-			return nil, fmt.Errorf("%s has no label: a set is a folder with one sub-folder for each label", relative)
+			return nil, fmt.Errorf("%s has no label: %w", relative, ErrUnlabelled)
 		}
 		items = append(items, Item{Path: path, Label: Name(label)})
 	}

@@ -41,7 +41,7 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	if scan.Sniff(data) != scan.Unknown {
-		return "", errors.New("this is an image, and a set is a CSV file or a folder with one sub-folder for each label")
+		return "", fmt.Errorf("this is an image, and %w", ErrUnlabelled)
 	}
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return "", errors.New(`this is a workbook or an archive: save the sheet as "CSV UTF-8"`)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -54,7 +56,11 @@ A page that is in the gallery already changes nothing.`,
 
 func writerItems(args []string, writer string, options dataset.Options) ([]dataset.Item, error) {
 	if writer == "" {
-		return dataset.Read(args, options)
+		items, err := dataset.Read(args, options)
+		if errors.Is(err, dataset.ErrUnlabelled) {
+			err = fmt.Errorf("%w; for images of one writer, give --writer NAME", err)
+		}
+		return items, err
 	}
 	var items []dataset.Item
 	for _, path := range dataset.Images(args) {

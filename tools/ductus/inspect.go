@@ -12,7 +12,7 @@ import (
 	"github.com/ductus-project/ductus/core/catalog"
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/models"
-	"github.com/ductus-project/ductus/tools/imagefile"
+	"github.com/ductus-project/ductus/tools/dataset"
 	"github.com/ductus-project/ductus/tools/inspect"
 	"github.com/ductus-project/ductus/tools/modelfile"
 )
@@ -69,7 +69,7 @@ func (n *inspection) run(cmd *cobra.Command, args []string) error {
 		return errors.New("give at least one IMAGE")
 	case len(args) == 0:
 		return n.summarise(cmd, n.model)
-	case n.model+n.recipe+n.pictures+n.vectors != "" || isImage(args[0]):
+	case n.model+n.recipe+n.pictures+n.vectors != "" || dataset.IsImage(dataset.Images(args[:1])[0]):
 		return n.runPages(cmd, args)
 	}
 	var failures []error
@@ -77,14 +77,6 @@ func (n *inspection) run(cmd *cobra.Command, args []string) error {
 		failures = append(failures, n.summarise(cmd, path))
 	}
 	return errors.Join(failures...)
-}
-
-func isImage(path string) bool {
-	file, err := imagefile.Open(path)
-	if err == nil {
-		file.Close()
-	}
-	return err == nil
 }
 
 // open gives the recipe's model, or else the named one, with its file if it has one.

@@ -46,7 +46,6 @@ func newRoot() *cobra.Command {
 				return errors.New("--jobs must be at least 1")
 			}
 			runtime.GOMAXPROCS(a.jobs)
-			prepareHeap(cmd.Name() != "read")
 			return nil
 		},
 	}
@@ -67,6 +66,7 @@ func newRoot() *cobra.Command {
 }
 
 func main() {
+	collectLess()
 	cobra.EnableCommandSorting = false
 	cmd, err := newRoot().ExecuteC()
 	imagefile.EndHelpers()

@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"os"
@@ -10,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/ductus-project/ductus/core/raster"
-	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/core/scan/extra"
 	"github.com/ductus-project/ductus/tools/dataset"
 )
 
@@ -75,8 +76,9 @@ func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestUnscaledSamplesFillTheRange(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/unscaled/*") // each has the 256 greys in 10, 12 or 14 of its 16 bits
+// Each file holds the 256 greys. All but the BMP have them in 10, 12 or 14 of 16 bits, unscaled.
+func TestEveryGreyComesBack(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/ramps/*")
 	if len(paths) < 5 {
 		t.Fatalf("found only %v", paths)
 	}
@@ -142,9 +144,9 @@ func TestTheFilesOfArchivesAndPhonesOpen(t *testing.T) {
 	}
 }
 
-// FuzzDecode covers our own reading of headers. The formats that run in wasm are too slow for it.
+// FuzzDecode covers the decoders in Go. Those that run in wasm are too slow for it.
 func FuzzDecode(f *testing.F) {
-	for _, path := range samples(f) {
+	for _, path := range append(samples(f), "testdata/ramps/runs.bmp") {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			f.Fatal(err)
@@ -152,17 +154,15 @@ func FuzzDecode(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if format := scan.Sniff(data); format == scan.PDF || format == scan.HEIC || format == scan.JPEG2000 {
-			return
-		}
-		pages, err := decodeAll(t, data)
-		if err != nil && strings.Contains(err.Error(), "runtime error") {
-			t.Fatal(err)
-		}
-		for _, page := range pages {
-			if page.W < 1 || page.H < 1 || len(page.Pix) != page.W*page.H {
+		doc, err := extra.Decoders().Open(bytes.NewReader(data), int64(len(data)))
+		for number := 1; err == nil && number <= doc.Pages; number++ {
+			var page *raster.Gray
+			if page, err = doc.Page(number); err == nil && (page.W < 1 || page.H < 1 || len(page.Pix) != page.W*page.H) {
 				t.Fatalf("%d pixels for %d × %d", len(page.Pix), page.W, page.H)
 			}
+		}
+		if err != nil && strings.Contains(err.Error(), "runtime error") {
+			t.Fatal(err)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/gofrs/flock"
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
@@ -20,8 +21,13 @@ import (
 var pdfiumPool = sync.OnceValues(func() (pdfium.Pool, error) {
 	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
 	if folder, err := os.UserCacheDir(); err == nil {
-		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(folder, "ductus", "decoders")); err == nil {
+		folder = filepath.Join(folder, "ductus", "decoders")
+		if cache, err := wazero.NewCompilationCacheWithDir(folder); err == nil {
 			config = config.WithCompilationCache(cache)
+			// Helpers take turns, so that one compiles and the rest load its work.
+			if turn := flock.New(filepath.Join(folder, "lock")); turn.Lock() == nil {
+				defer turn.Close()
+			}
 		}
 	}
 	defer debug.FreeOSMemory() // loading leaves tens of megabytes of garbage, which wasm memory cannot reuse

@@ -18,4 +18,4 @@ bench-decoding:
 # Every fuzz target in turn. `make test` runs only their seeds.
 fuzz:
 	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' core models tools | while IFS=': ' read -r file _ name; do \
-		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) "./$$(dirname "$$file")" || exit; done
+		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 1x "./$$(dirname "$$file")" || exit; done

@@ -28,6 +28,9 @@ type GalleryFile struct {
 func OpenGallery(path string) (*GalleryFile, error) { return openGallery(path, os.O_RDONLY) }
 
 func openGallery(path string, mode int) (*GalleryFile, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder, and a gallery is one file, which ductus enroll makes", path)
+	}
 	file, err := os.OpenFile(path, mode, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, missingError(path)

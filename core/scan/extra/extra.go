@@ -5,9 +5,8 @@ package extra
 import (
 	"image/gif"
 
-	"golang.org/x/image/bmp"
-
 	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/core/scan/bmp"
 	"github.com/ductus-project/ductus/core/scan/tiff"
 	"github.com/ductus-project/ductus/core/scan/webp"
 )
@@ -16,8 +15,8 @@ import (
 func Decoders() scan.Decoders {
 	return scan.Decoders{
 		scan.TIFF: tiff.Open,
-		scan.WebP: webp.Open,
+		scan.WebP: scan.OnePage(webp.Decode),
 		scan.GIF:  scan.OnePage(scan.Codec{Config: gif.DecodeConfig, Decode: gif.Decode}.Gray),
-		scan.BMP:  scan.OnePage(scan.Codec{Config: bmp.DecodeConfig, Decode: bmp.Decode}.Gray),
+		scan.BMP:  scan.OnePage(bmp.Decode),
 	}
 }

@@ -79,6 +79,8 @@ func (p *page) readLayout() error {
 		return unsupported("signed, floating-point or 32-bit samples")
 	case p.Depth < 1, p.Samples < p.Colour.Samples(), p.Samples > maxSamples, p.Colour == scan.Palette && p.Greys == nil:
 		return errDamaged
+	case p.compression >= faxRunsCoding && p.compression <= group4Coding && p.Depth*p.Samples != 1:
+		return errDamaged
 	}
 	alpha := scan.Alpha(p.Number(ifd.ExtraSamples, 0))
 	if p.Samples > p.Colour.Samples() && alpha <= scan.Straight && p.photometric < cieLab {

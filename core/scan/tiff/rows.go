@@ -15,7 +15,7 @@ import (
 func (p *page) readRows(out *raster.Gray, convert func(dst, row []uint8)) error {
 	const differences = 2 // the Predictor
 	if p.planes > 1 && p.Depth%8 != 0 {
-		return unsupported("separate planes of fewer than 8 or 16 bits")
+		return unsupported("separate planes that are not of 8 or 16 bits")
 	}
 	inPlane := scan.Layout{Depth: p.Depth, Samples: p.Samples / p.planes}
 	row, pixels := make([]uint8, inPlane.RowBytes(p.blockW)), make([]uint8, p.RowBytes(p.blockW))

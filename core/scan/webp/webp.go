@@ -12,15 +12,13 @@ import (
 	"github.com/ductus-project/ductus/core/scan"
 )
 
-// Open is the scan.Opener for WebP.
-func Open(file *io.SectionReader) (scan.Source, error) {
-	return scan.OnePage(func(file *io.SectionReader) (*raster.Gray, error) {
-		page, err := scan.Codec{Config: webp.DecodeConfig, Decode: decodeFullRange}.Gray(file)
-		if err != nil {
-			return nil, err
-		}
-		return scan.Upright(page, orientation(file)), nil
-	})(file)
+// Decode gives the file's page, upright.
+func Decode(file *io.SectionReader) (*raster.Gray, error) {
+	page, err := scan.Codec{Config: webp.DecodeConfig, Decode: decodeFullRange}.Gray(file)
+	if err != nil {
+		return nil, err
+	}
+	return scan.Upright(page, orientation(file)), nil
 }
 
 // decodeFullRange stretches lossy WebP's luma, which runs from 16 to 235, over 0 to 255.

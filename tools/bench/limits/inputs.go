@@ -8,6 +8,7 @@ import (
 
 	"github.com/ductus-project/ductus/core/gallery"
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/tools/bench/must"
 	"github.com/ductus-project/ductus/tools/store"
 	"github.com/ductus-project/ductus/tools/synth"
 )
@@ -18,12 +19,12 @@ func writing(seed int) *raster.Gray {
 
 func asJPEG(page *raster.Gray) []byte {
 	var file bytes.Buffer
-	check(jpeg.Encode(&file, page.Image(), nil))
+	must.Do(jpeg.Encode(&file, page.Image(), nil))
 	return file.Bytes()
 }
 
 func save(path string, content []byte) string {
-	check(os.WriteFile(path, content, 0o666))
+	must.Do(os.WriteFile(path, content, 0o666))
 	return path
 }
 
@@ -66,19 +67,19 @@ func book(pages int, scan []byte) string {
 
 // archive writes a gallery of the pages of a small one, each many times with its vector disturbed.
 func archive(pages int, small string) string {
-	from := must(store.OpenGallery(small))
+	from := must.Get(store.OpenGallery(small))
 	defer from.Close()
 	path := fmt.Sprintf("archive-%d.ductus", pages)
-	check(store.UpdateGallery(path, func(g *gallery.Gallery) error {
+	must.Do(store.UpdateGallery(path, func(g *gallery.Gallery) error {
 		for i := range pages {
 			page := *from.Pages()[i%len(from.Pages())]
-			sample := must(page.LoadSample())
+			sample := must.Get(page.LoadSample())
 			for j := range sample.Vector {
 				sample.Vector[j] *= float32(1 + (i+1)*(j+1)%10007%3)
 			}
 			page.ID, page.Writer = fmt.Sprintf("%032x", i), fmt.Sprint("writer ", i/2)
-			check(page.Describe(page.Model, sample))
-			must(g.Add(&page))
+			must.Do(page.Describe(page.Model, sample))
+			must.Get(g.Add(&page))
 		}
 		return nil
 	}))
@@ -87,8 +88,8 @@ func archive(pages int, small string) string {
 
 // sparse makes a file that claims a size without taking it.
 func sparse(path string, start []byte, size int64) string {
-	check(os.Truncate(save(path, start), size))
+	must.Do(os.Truncate(save(path, start), size))
 	return path
 }
 
-func megabytes(path string) float64 { return float64(must(os.Stat(path)).Size()) / 1e6 }
+func megabytes(path string) float64 { return float64(must.Get(os.Stat(path)).Size()) / 1e6 }

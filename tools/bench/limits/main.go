@@ -20,19 +20,9 @@ import (
 	"github.com/ductus-project/ductus/core/gallery"
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/tools/bench/must"
 	"github.com/ductus-project/ductus/tools/store"
 )
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
 
 // A command is the path of the program under test.
 type command string
@@ -45,17 +35,17 @@ func (c command) cost(refusal string, args ...string) string {
 		log.Fatalf("ductus %.300s: %v\n%.1000s", strings.Join(args, " "), err, said)
 	}
 	var user, system, kilobytes float64
-	must(fmt.Sscan(string(must(os.ReadFile("cost"))), &user, &system, &kilobytes))
+	must.Get(fmt.Sscan(string(must.Get(os.ReadFile("cost"))), &user, &system, &kilobytes))
 	return fmt.Sprintf("%.2f s, %.0f MB", user+system, kilobytes/1024)
 }
 
 func main() {
 	program := flag.String("ductus", "bin/ductus", "the command")
 	flag.Parse()
-	c := command(must(filepath.Abs(*program)))
-	folder := must(os.MkdirTemp("", "limits"))
+	c := command(must.Get(filepath.Abs(*program)))
+	folder := must.Get(os.MkdirTemp("", "limits"))
 	defer os.RemoveAll(folder)
-	check(os.Chdir(folder))
+	must.Do(os.Chdir(folder))
 
 	var pages []string
 	for i := range 10 {
@@ -72,7 +62,7 @@ func (c command) growth(pages []string) {
 	row := func(job string, usual, large []string) {
 		fmt.Printf("| %s | %s | %s |\n", job, c.cost("", usual...), c.cost("", large...))
 	}
-	scanned := must(os.ReadFile(pages[0]))
+	scanned := must.Get(os.ReadFile(pages[0]))
 	c.cost("", identify(book(1, scanned))...) // compiles the PDF decoder, once on each machine
 
 	fmt.Print("| Job | Usual | Ten times |\n|---|---|---|\n")
@@ -103,7 +93,7 @@ func (c command) model(pages []string, across int) string {
 }
 
 func (c command) refusals(page string) {
-	scanned := must(os.ReadFile(page))
+	scanned := must.Get(os.ReadFile(page))
 	vast := slices.Clone(scanned)
 	copy(vast[bytes.Index(vast, []byte("\xff\xc0"))+5:], "\xf0\x00\xf0\x00")
 	fmt.Print("\n| Refused | Cost |\n|---|---|\n")
@@ -120,14 +110,14 @@ func (c command) refusals(page string) {
 
 // kills ends enroll at random moments, and checks every byte of the gallery each time.
 func (c command) kills() {
-	old := must(os.ReadFile("small"))
+	old := must.Get(os.ReadFile("small"))
 	args := []string{"enroll", "--gallery", "killed", "--writer", "new", "new.jpg", save("newer.jpg", asJPEG(writing(98)))}
 	var whole time.Duration
 	counts := map[int]int{}
 	for round := range 101 {
 		save("killed", old)
 		enroll, start := exec.Command(string(c), args...), time.Now()
-		check(enroll.Start())
+		must.Do(enroll.Start())
 		if round > 0 {
 			time.Sleep(rand.N(whole * 5 / 4))
 			_ = enroll.Process.Kill() // it may have finished
@@ -137,8 +127,8 @@ func (c command) kills() {
 			whole = time.Since(start)
 			continue
 		}
-		g := must(store.OpenGallery("killed"))
-		check(g.Write(io.Discard))
+		g := must.Get(store.OpenGallery("killed"))
+		must.Do(g.Write(io.Discard))
 		g.Close()
 		if n := len(g.Pages()); n != 12 && (n != 10 || finished) {
 			log.Fatalf("round %d left %d pages", round, n)
