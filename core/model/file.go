@@ -111,7 +111,7 @@ func open(file []byte) (tensors safetensors.SafeTensors, about map[string]string
 	}
 	_, header, err := safetensors.ReadMetadata(file)
 	if err != nil {
-		return tensors, nil, fmt.Errorf("not a model file, or a damaged one: %w", err)
+		return tensors, nil, errors.New("not a model file, or a damaged one")
 	}
 	about = header.Metadata()
 	switch version, err := strconv.Atoi(about[formatKey]); {

@@ -22,7 +22,7 @@ import (
 func Import(file []byte, stages []stage.Definition) (*model.Model, error) {
 	tensors, err := safetensors.Deserialize(file)
 	if err != nil {
-		return nil, fmt.Errorf("not a safetensors file, or a damaged one: %w", err)
+		return nil, errors.New("not a safetensors file, or a damaged one")
 	}
 	name, layers, err := recognise(tensors)
 	if err != nil {

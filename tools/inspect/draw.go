@@ -3,7 +3,6 @@
 package inspect
 
 import (
-	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -25,29 +24,6 @@ var (
 
 // pictureSide is about the size of the pictures that have none of their own.
 const pictureSide = 1024
-
-// Shape says in a few words what a value holds.
-func Shape(value stage.Value) string {
-	switch v := value.(type) {
-	case stage.Parts:
-		return fmt.Sprintf("%d parts; the first: %s", len(v), Shape(v[0]))
-	case stage.Image:
-		return fmt.Sprintf("image, %d×%d", v.W, v.H)
-	case feature.Codes:
-		return fmt.Sprintf("%d kinds of code, %d×%d", v.Count, v.W, v.H)
-	case stage.Descriptors:
-		return fmt.Sprintf("%d descriptors of %d values", v.Rows, v.Cols)
-	case stage.Sequence:
-		return fmt.Sprintf("%d steps of %d values", v.Rows, v.Cols)
-	case stage.Vector:
-		return fmt.Sprintf("vector of %d values", len(v))
-	case stage.Scores:
-		return fmt.Sprintf("%d scores", len(v))
-	case stage.Lines:
-		return fmt.Sprintf("%d lines", len(v))
-	}
-	return value.Type().String()
-}
 
 // Draw makes a picture of what a stage gave for a page.
 func Draw(value stage.Value, page *raster.Gray) image.Image {
@@ -73,21 +49,6 @@ func Draw(value stage.Value, page *raster.Gray) image.Image {
 	}
 	m := Rows(value)
 	return heatMap(m.Data, m.Rows, m.Cols, false)
-}
-
-// Rows gives the numbers of a single value as a table, or no rows for a value of another kind.
-func Rows(value stage.Value) kernel.Matrix {
-	switch v := value.(type) {
-	case stage.Vector:
-		return kernel.RowMatrix(v)
-	case stage.Scores:
-		return kernel.RowMatrix(v)
-	case stage.Descriptors:
-		return v.Matrix
-	case stage.Sequence:
-		return v.Matrix
-	}
-	return kernel.Matrix{}
 }
 
 func canvas(w, h int, ground color.Color) *image.RGBA {
