@@ -26,13 +26,6 @@ const (
 // ErrNotGallery is the error for a file of another kind.
 var ErrNotGallery = errors.New("not a Ductus gallery")
 
-// A NewerError reports a gallery from a later release.
-type NewerError struct{ Version int }
-
-func (e *NewerError) Error() string {
-	return fmt.Sprintf("the gallery has format %d, and this Ductus reads up to format %d: update Ductus", e.Version, Version)
-}
-
 // Header gives the start of a file of so many pages.
 func Header(pages int) []byte {
 	header := binary.LittleEndian.AppendUint32([]byte(Magic), Version)
@@ -119,7 +112,7 @@ func readHeader(file io.ReaderAt) (pages int, err error) {
 	version, count := binary.LittleEndian.Uint32(header[len(Magic):]), binary.LittleEndian.Uint32(header[len(Magic)+4:])
 	switch {
 	case version > Version:
-		return 0, &NewerError{int(version)}
+		return 0, fmt.Errorf("the gallery has format %d, and this Ductus reads up to format %d: update Ductus", version, Version)
 	case n < HeaderBytes || !bytes.Equal(header, Header(int(count))):
 		return 0, fmt.Errorf("%w: its header does not match its checksum", ErrDamaged)
 	case count > MaxPages:

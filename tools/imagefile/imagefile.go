@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 
 	"github.com/ductus-project/ductus/core/raster"
@@ -61,23 +60,6 @@ func openDocument(file *os.File) (*scan.Document, error) {
 func (f *File) Close() {
 	f.Document.Close()
 	_ = f.file.Close() // it was only read
-}
-
-// Pages yields each page in turn, or its error. A file that does not open yields one error.
-func Pages(path string) iter.Seq2[*raster.Gray, error] {
-	return func(yield func(*raster.Gray, error) bool) {
-		file, err := Open(path)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer file.Close()
-		for index := range file.Pages {
-			if !yield(file.Page(index + 1)) {
-				return
-			}
-		}
-	}
 }
 
 // Read gives a file's first page.

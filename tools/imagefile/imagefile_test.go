@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -27,6 +28,23 @@ func letterF() *raster.Gray {
 	return page
 }
 
+// eachPage yields each page in turn, or its error. A file that does not open yields one error.
+func eachPage(path string) iter.Seq2[*raster.Gray, error] {
+	return func(yield func(*raster.Gray, error) bool) {
+		file, err := Open(path)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer file.Close()
+		for index := range file.Pages {
+			if !yield(file.Page(index + 1)) {
+				return
+			}
+		}
+	}
+}
+
 func samples(t testing.TB) []string {
 	paths, err := filepath.Glob("testdata/*.*")
 	if err != nil || len(paths) < 20 {
@@ -43,7 +61,7 @@ func TestEveryFormatGivesTheSamePage(t *testing.T) {
 	want := letterF()
 	for _, path := range samples(t) {
 		pages := 0
-		for page, err := range Pages(path) {
+		for page, err := range eachPage(path) {
 			if pages++; err != nil || page.W != want.W || page.H != want.H {
 				t.Errorf("%s, page %d: %v, or the wrong size", path, pages, err)
 				continue
@@ -100,7 +118,7 @@ func decodeAll(t *testing.T, data []byte) (pages []*raster.Gray, err error) {
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for page, err := range Pages(path) {
+	for page, err := range eachPage(path) {
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +150,7 @@ func TestTheFilesOfArchivesAndPhonesOpen(t *testing.T) {
 	}
 	for _, item := range items {
 		var sizes []string
-		for page, err := range Pages(item.Path) {
+		for page, err := range eachPage(item.Path) {
 			if err != nil {
 				t.Fatalf("%s: %v", item.Path, err)
 			}
