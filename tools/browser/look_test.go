@@ -36,6 +36,11 @@ func TestEveryViewIsAccessibleAndFits(t *testing.T) {
 		u.await("#results")
 		u.inspect(view)
 	}
+	u.switchTo("group")
+	u.click(".pick")
+	u.await(".held")
+	u.inspect("ticked")
+	u.switchTo("read")
 	u.click("#choose-draw")
 	u.drag("#pad", 0.6, 0.2, 0.6, 0.6)
 	u.await("#results")

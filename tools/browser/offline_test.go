@@ -129,7 +129,7 @@ func TestAnUpdateNeverMixesReleases(t *testing.T) {
 	u.until("ductusPage.version !== " + literal(old))
 	u.unplug()
 	u.visit("models")
-	u.awaitText(".published", "ours.safetensors")
+	u.awaitText(".published", "ours")
 	if caches := ask[[]string](u, "() => caches.keys()"); len(caches) != 1 {
 		t.Errorf("caches: %v", caches)
 	}

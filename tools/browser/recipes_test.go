@@ -118,7 +118,7 @@ func TestTheSiteRunsTheUsersModel(t *testing.T) {
 	for w, page := range questioned {
 		u.enroll(fmt.Sprint("writer-", w), page)
 	}
-	u.switchTo("models")
+	u.click("#to-published")
 	u.give("#model-file", questioned[0])
 	u.await(".problems li")
 	u.give("#model-file", mine)

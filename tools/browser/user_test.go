@@ -105,6 +105,7 @@ func (u *user) inject(script string) {
 // visit loads the site afresh at a view.
 func (u *user) visit(view string) {
 	u.t.Helper()
+	u.until(idle) // or the site would ask before leaving
 	u.must(u.Open("about:blank"))
 	u.must(u.Open(u.host.URL + folder + "#" + view))
 	u.await("#" + view + "-view")

@@ -100,10 +100,37 @@ func TestGroupsCanBeMovedNamedAndKept(t *testing.T) {
 	const moved = `.group:has([title="0-0.png"]) `
 	u.fill(moved+"form input", "Mine")
 	groupsAt("-1")
-	u.awaitText(moved+".caption", "0-0.png|2-1.png")
+	u.awaitText(moved+".caption", "0-0|2-1")
 	u.click(moved + ".keep")
 	u.switchTo("gallery")
 	u.awaitWriters("Mine|2 pages")
+}
+
+func TestLonePagesShareASheetAndMovesAreNotLostUnasked(t *testing.T) {
+	_, pages := syntheticSet(t, 10, 1)
+	u := arrive(t, nil)
+	u.visit("group")
+	u.give("#box", slices.Concat(pages...)...)
+	u.fill("#more-groups", "1")
+	u.await("#alone")
+	asks := func() bool {
+		u.await("#results")
+		return ask[bool](u, `() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))`)
+	}
+	if asks() {
+		t.Error("with no page moved, it asks before leaving")
+	}
+	alone := u.texts("#alone .caption")
+	u.click("#alone li:nth-child(1) .pick")
+	u.click("#alone li:nth-child(2) .pick")
+	u.click("#set-apart")
+	u.awaitText(".group:first-of-type .caption", alone[0]+"|"+alone[1])
+	if !asks() {
+		t.Error("it would leave with the move unsaved")
+	}
+	if rows := table(t, u.download("#csv")); len(rows) != 10 || rows[0][2] != rows[1][2] || asks() {
+		t.Errorf("saved %v, and asks before leaving: %t", rows, asks())
+	}
 }
 
 // twoHands is writer 0's page above writer 1's, on its side.

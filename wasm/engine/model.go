@@ -106,5 +106,9 @@ func predict(j *Job) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.Predict(page, j.top())
+	prediction, err := m.Predict(page, j.top())
+	if err != nil || !j.Pictures {
+		return prediction, err
+	}
+	return job.Prediction{Prediction: prediction, Thumbnail: j.thumbnail(page)}, nil
 }

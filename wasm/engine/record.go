@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"image/jpeg"
 	"math"
 
 	"github.com/ductus-project/ductus/core/gallery"
@@ -14,8 +13,6 @@ import (
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/wasm/job"
 )
-
-const thumbnailSide = 400
 
 func (j *Job) describe() (*raster.Gray, hand.Sample, error) {
 	r, err := j.recogniser()
@@ -40,10 +37,8 @@ func describe(j *Job) (any, error) {
 	}
 	exact, err := encodeExact(sample)
 	described := job.Description{Model: j.modelHash(), Sample: j.Attach(exact)}
-	if err == nil && j.Pictures {
-		var file bytes.Buffer
-		err = jpeg.Encode(&file, page.Fit(thumbnailSide).Image(), nil)
-		described.Thumbnail = j.Attach(file.Bytes())
+	if j.Pictures {
+		described.Thumbnail = j.thumbnail(page)
 	}
 	return described, err
 }

@@ -6,6 +6,7 @@ package job
 import (
 	"github.com/ductus-project/ductus/core/hand"
 	"github.com/ductus-project/ductus/core/line"
+	"github.com/ductus-project/ductus/core/model"
 )
 
 // Args are a job's settings. Each kind of job reads those that concern it.
@@ -103,6 +104,12 @@ type Identification struct {
 type Comparison struct {
 	hand.Comparison
 	Closest int `json:"closest"`
+}
+
+// Prediction is the command's answer, with a picture of the page.
+type Prediction struct {
+	model.Prediction
+	Thumbnail Attachment
 }
 
 // Ink is a page, and a mask to lay over it that shows what counts as writing.

@@ -24,6 +24,7 @@ type App struct {
 	moved string
 
 	gallery *shelf
+	models  *ModelsView
 	form    Enrolment
 	tasks   []*task
 	due     int // counts the changes that soon has put off
@@ -41,7 +42,8 @@ type toast struct {
 func newApp(env vugu.EventEnv, host js.Value) *App {
 	a := &App{env: env, host: host, session: host.Get("session")}
 	a.gallery = newShelf(a, host.Get("gallery"))
-	a.views = map[string]vugu.Builder{"gallery": &GalleryView{app: a}, "models": newModelsView(a)}
+	a.models = newModelsView(a)
+	a.views = map[string]vugu.Builder{"gallery": &GalleryView{app: a}, "models": a.models}
 	a.forgetResults()
 	host.Call("listen", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		topic, value := args[0].String(), args[1].String()
@@ -85,6 +87,11 @@ func (a *App) update(change func()) {
 	a.env.Lock()
 	defer a.env.UnlockRender()
 	change()
+}
+
+// wouldLoseWork says whether the browser should ask before it leaves the page.
+func (a *App) wouldLoseWork() bool {
+	return len(a.slowTasks()) > 0 || a.views["group"].(*GroupView).unsaved
 }
 
 func (a *App) shown() vugu.Builder {

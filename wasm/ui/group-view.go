@@ -12,11 +12,15 @@ import (
 	"github.com/ductus-project/ductus/wasm/job"
 )
 
-// A contact sheet starts with this many pages, and the view with this many sheets.
+// A group's sheet and that of the lone pages start with so many pages, and the view with so many sheets.
 const (
 	sheetAtOnce  = 12
+	aloneAtOnce  = 90
 	groupsAtOnce = 20
 )
+
+// fewAlone is how many groups of one page may each have a sheet. More would bury the others, and share one.
+const fewAlone = 6
 
 // GroupView answers "how many hands are in this box?".
 type GroupView struct {
@@ -24,6 +28,8 @@ type GroupView struct {
 	pages  []*page
 	groups []*group
 	shown  int
+	large  bool // the pictures are large enough to read
+	alone  int  // how many more lone pages are shown than at first
 	failed problems
 
 	more     float64 // the slider: below 0 for fewer groups
@@ -31,6 +37,7 @@ type GroupView struct {
 	// movedTo remembers the page that each moved page was put with, or itself if it was set apart,
 	// so that the user's moves outlast the slider.
 	movedTo  map[*page]*page
+	unsaved  bool // pages have been moved since the last CSV file
 	grouping *task
 }
 
@@ -147,8 +154,8 @@ func (c *GroupView) move(to *group) {
 	}
 	if to == nil {
 		to = &group{}
-		c.groups = append(c.groups, to)
-		c.shown = max(c.shown, len(c.groups))
+		c.groups = slices.Insert(c.groups, 0, to)
+		c.app.moved = "results"
 	}
 	for _, g := range c.groups {
 		if g == to {
@@ -172,7 +179,7 @@ func (c *GroupView) move(to *group) {
 		g.pages = staying
 	}
 	c.groups = slices.DeleteFunc(c.groups, func(g *group) bool { return len(g.pages) == 0 })
-	c.selected = nil
+	c.selected, c.unsaved = nil, true
 	c.app.announce(c.summary())
 }
 
@@ -189,6 +196,52 @@ func (c *GroupView) adjustSelected() {
 
 func (c *GroupView) summary() string {
 	return t("group.summary", count("pages", len(c.pages)), count("groups", len(c.groups)))
+}
+
+// A numbered group has its number in the CSV file.
+type numbered struct {
+	*group
+	number string
+}
+
+// sheets parts the groups that have a sheet of their own from the pages that are like no other.
+func (c *GroupView) sheets() (own []numbered, alone []*page) {
+	isAlone := func(g *group) bool { return len(g.pages) == 1 && g.name == "" && c.movedTo[g.pages[0]] == nil }
+	for _, g := range c.groups {
+		if isAlone(g) {
+			alone = append(alone, g.pages[0])
+		}
+	}
+	if len(alone) <= fewAlone {
+		alone = nil
+	}
+	for i, g := range c.groups {
+		if alone == nil || !isAlone(g) {
+			own = append(own, numbered{g, strconv.Itoa(i + 1)})
+		}
+	}
+	return own, alone
+}
+
+func (c *GroupView) ownSheets() []numbered {
+	own, _ := c.sheets()
+	return own
+}
+
+func (c *GroupView) lonePages() []*page {
+	_, alone := c.sheets()
+	return alone
+}
+
+// ticked lists the selected pages in the order in which they came.
+func (c *GroupView) ticked() []*page {
+	return slices.DeleteFunc(slices.Clone(c.pages), func(p *page) bool { return !c.selected[p] })
+}
+
+// Sheet is a contact sheet, on which pages can be ticked.
+type Sheet struct {
+	View  *GroupView
+	Pages []*page
 }
 
 func (g *group) sheet() []*page {
@@ -222,5 +275,6 @@ func (c *GroupView) export() {
 			rows = append(rows, []string{p.path, strconv.Itoa(p.number), strconv.Itoa(i + 1), g.name})
 		}
 	}
+	c.unsaved = false
 	c.app.saveTable(rows, "groups.csv")
 }

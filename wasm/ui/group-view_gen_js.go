@@ -9,8 +9,6 @@ import "github.com/vugu/vjson"
 import "github.com/vugu/vugu"
 import js "github.com/vugu/vugu/js"
 
-import "path"
-
 func (c *GroupView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 
 	vgout = &vugu.BuildOut{}
@@ -98,31 +96,59 @@ func (c *GroupView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						translate(vgn, "group.more")
 					}
 				}
-				vgn = child(vgparent, "", "p", "class=small\n")
-				translate(vgn, "group.advice")
-				vgn = child(vgparent, "", "div", "class=card row sticky\n")
+				vgn = child(vgparent, "", "div", "class=row ends\n")
+				{
+					vgparent := vgn
+					_ = vgparent
+					vgn = child(vgparent, "", "p", "class=small\n")
+					translate(vgn, "group.advice")
+					vgn = child(vgparent, "", "label", "class=check\n")
+					{
+						vgparent := vgn
+						_ = vgparent
+						vgn = child(vgparent, "", "input", "id=large\ntype=checkbox\n")
+						property(vgn, "checked", c.large)
+						on(vgn, "change", func(event vugu.DOMEvent) { c.large = ticked(event) })
+						vgn = child(vgparent, "", "span", "")
+						translate(vgn, "group.large")
+					}
+				}
+				vgn = child(vgparent, "", "div", "class=card held\n")
 				vgn.AddAttrInterface("hidden", len(c.selected) == 0)
 				{
 					vgparent := vgn
 					_ = vgparent
-					vgn = child(vgparent, "", "strong", "class=grow\n")
-					write(vgn, t("group.selected", count("pages", len(c.selected))))
-					vgn = child(vgparent, "", "button", "class=adjust i-crop\n")
-					vgn.AddAttrInterface("hidden", len(c.selected) != 1)
-					translate(vgn, "adjust")
-					on(vgn, "click", func(event vugu.DOMEvent) { c.adjustSelected() })
-					vgn = child(vgparent, "", "button", "id=set-apart\n")
-					translate(vgn, "group.new")
-					on(vgn, "click", func(event vugu.DOMEvent) { c.move(nil) })
-					vgn = child(vgparent, "", "button", "class=quiet icon i-close\n")
-					vgn.AddAttrInterface("aria-label", t("cancel"))
-					on(vgn, "click", func(event vugu.DOMEvent) { c.selected = nil })
+					for vgiterkeyt, p := range firstFew(c.ticked(), 1) {
+						var vgiterkey interface{} = vgiterkeyt
+						_ = vgiterkey
+						p := p
+						_ = p
+						vgn = child(vgparent, "", "img", "class=thumb\n")
+						vgn.AddAttrInterface("alt", p.name())
+						vgn.AddAttrInterface("src", p.thumbnail)
+					}
+					vgn = child(vgparent, "", "div", "class=row\n")
+					{
+						vgparent := vgn
+						_ = vgparent
+						vgn = child(vgparent, "", "strong", "class=grow\n")
+						write(vgn, t("group.selected", count("pages", len(c.selected))))
+						vgn = child(vgparent, "", "button", "class=quiet icon i-close\n")
+						vgn.AddAttrInterface("aria-label", t("cancel"))
+						on(vgn, "click", func(event vugu.DOMEvent) { c.selected = nil })
+						vgn = child(vgparent, "", "button", "id=set-apart\n")
+						translate(vgn, "group.new")
+						on(vgn, "click", func(event vugu.DOMEvent) { c.move(nil) })
+						vgn = child(vgparent, "", "button", "class=adjust icon i-crop\n")
+						vgn.AddAttrInterface("aria-label", t("adjust"))
+						vgn.AddAttrInterface("hidden", len(c.selected) != 1)
+						vgn.AddAttrInterface("title", t("adjust"))
+						on(vgn, "click", func(event vugu.DOMEvent) { c.adjustSelected() })
+					}
 				}
-				for i, g := range firstFew(c.groups, c.shown) {
-					var vgiterkey interface{} = i
+				for vgiterkeyt, g := range firstFew(c.ownSheets(), c.shown) {
+					var vgiterkey interface{} = vgiterkeyt
 					_ = vgiterkey
-					i := i
-					_ = i
 					g := g
 					_ = g
 					vgn = child(vgparent, "", "article", "class=card stack group\n")
@@ -134,49 +160,26 @@ func (c *GroupView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgparent := vgn
 							_ = vgparent
 							vgn = child(vgparent, "", "h3", "")
-							write(vgn, t("group.name", fmt.Sprint(i+1)))
+							write(vgn, t("group.name", g.number))
 							vgn = child(vgparent, "", "span", "class=small grow\n")
 							write(vgn, count("pages", len(g.pages)))
 							vgn = child(vgparent, "", "button", "class=primary move\n")
 							vgn.AddAttrInterface("hidden", len(c.selected) == 0)
 							translate(vgn, "group.move")
-							on(vgn, "click", func(event vugu.DOMEvent) { c.move(g) })
+							on(vgn, "click", func(event vugu.DOMEvent) { c.move(g.group) })
 						}
-						vgn = child(vgparent, "", "ul", "class=sheet\n")
 						{
-							vgparent := vgn
-							_ = vgparent
-							for vgiterkeyt, p := range g.sheet() {
-								var vgiterkey interface{} = vgiterkeyt
-								_ = vgiterkey
-								p := p
-								_ = p
-								vgn = child(vgparent, "", "li", "")
-								{
-									vgparent := vgn
-									_ = vgparent
-									vgn = child(vgparent, "", "label", "class=pick\n")
-									{
-										vgparent := vgn
-										_ = vgparent
-										vgn = child(vgparent, "", "input", "type=checkbox\n")
-										property(vgn, "checked", c.selected[p])
-										on(vgn, "change", func(event vugu.DOMEvent) { c.pick(p, ticked(event)) })
-										vgn = child(vgparent, "", "img", "class=thumb\nalt=\nloading=lazy\n")
-										vgn.AddAttrInterface("src", p.thumbnail)
-										vgn = child(vgparent, "", "span", "class=caption\ndir=auto\n")
-										vgn.AddAttrInterface("title", p.name())
-										write(vgn, path.Base(p.name()))
-									}
-								}
-							}
+							vgcomp := new(Sheet)
+							vgcomp.Pages = g.sheet()
+							vgcomp.View = c
+							mount(vgout, vgparent, vgcomp)
 						}
 						vgn = child(vgparent, "", "button", "")
 						vgn.AddAttrInterface("hidden", len(g.sheet()) == len(g.pages))
 						write(vgn, t("more", count("pages", len(g.pages)-sheetAtOnce)))
 						on(vgn, "click", func(event vugu.DOMEvent) { g.whole = true })
 						vgn = child(vgparent, "", "form", "class=row\n")
-						on(vgn, "submit", func(event vugu.DOMEvent) { c.keep(event, g) })
+						on(vgn, "submit", func(event vugu.DOMEvent) { c.keep(event, g.group) })
 						{
 							vgparent := vgn
 							_ = vgparent
@@ -190,10 +193,32 @@ func (c *GroupView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						}
 					}
 				}
-				if len(c.groups) > c.shown {
+				if left := len(c.ownSheets()) - c.shown; left > 0 {
 					vgn = child(vgparent, "", "button", "")
-					write(vgn, t("more", count("groups", len(c.groups)-c.shown)))
+					write(vgn, t("more", count("groups", left)))
 					on(vgn, "click", func(event vugu.DOMEvent) { c.shown += groupsAtOnce })
+				}
+				if alone := c.lonePages(); alone != nil {
+					vgn = child(vgparent, "", "article", "id=alone\nclass=card stack\n")
+					{
+						vgparent := vgn
+						_ = vgparent
+						vgn = child(vgparent, "", "h3", "")
+						write(vgn, t("group.alone", count("pages", len(alone))))
+						vgn = child(vgparent, "", "p", "class=small\n")
+						translate(vgn, "group.alone.advice")
+						{
+							vgcomp := new(Sheet)
+							vgcomp.Pages = firstFew(alone, aloneAtOnce+c.alone)
+							vgcomp.View = c
+							mount(vgout, vgparent, vgcomp)
+						}
+						if left := len(alone) - aloneAtOnce - c.alone; left > 0 {
+							vgn = child(vgparent, "", "button", "")
+							write(vgn, t("more", count("pages", left)))
+							on(vgn, "click", func(event vugu.DOMEvent) { c.alone += aloneAtOnce })
+						}
+					}
 				}
 			}
 		}

@@ -142,7 +142,7 @@ func (r *identified) pagesOf(match int) []*entry {
 
 func (r *identified) figures() (ranks []fact) {
 	for i, match := range r.Matches {
-		ranks = append(ranks, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), decimal(match.Score, 2)})
+		ranks = append(ranks, fact{t("report.rank", strconv.Itoa(i+1), match.Writer), t("report.score", decimal(match.Score, 2))})
 	}
 	return ranks
 }

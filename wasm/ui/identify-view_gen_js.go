@@ -31,6 +31,9 @@ func (c *IdentifyView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgcomp.Run = c.example
 			mount(vgout, vgparent, vgcomp)
 		}
+		vgn = child(vgparent, "", "a", "id=to-published\nclass=note\nhref=#models\n")
+		vgn.AddAttrInterface("hidden", len(c.app.models.published) == 0)
+		translate(vgn, "models.published.try")
 		vgn = child(vgparent, "", "div", "class=columns\n")
 		{
 			vgparent := vgn

@@ -6,11 +6,11 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall/js"
 
 	"github.com/vugu/vugu"
 
-	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/wasm/bridge"
 	"github.com/ductus-project/ductus/wasm/job"
 )
@@ -22,9 +22,12 @@ type ModelsView struct {
 	opened    *modelFile
 	inUse     map[string]*modelFile // in place of a shipped model, by its name
 
-	results []predicted
-	shown   int
-	failed  problems
+	showRecipe bool
+	failed     problems // models
+
+	results    []predicted
+	shown      int
+	unlabelled problems
 }
 
 // A modelFile is a model other than the shipped ones.
@@ -36,7 +39,7 @@ type modelFile struct {
 
 type predicted struct {
 	*page
-	model.Prediction
+	job.Prediction
 }
 
 func newModelsView(a *App) *ModelsView {
@@ -47,7 +50,7 @@ func newModelsView(a *App) *ModelsView {
 	return c
 }
 
-func (a *App) ownModel(role string) *modelFile { return a.views["models"].(*ModelsView).inUse[role] }
+func (a *App) ownModel(role string) *modelFile { return a.models.inUse[role] }
 
 func (c *ModelsView) take(event vugu.DOMEvent) {
 	file := uploads(event)[0]
@@ -62,10 +65,22 @@ func (c *ModelsView) open(name string, content any) {
 			k.note(&c.failed, m.file, err)
 			return nil
 		}
-		k.apply(func() { c.opened, c.results = m, nil })
+		k.apply(func() {
+			c.forget()
+			c.opened = m
+		})
 		return nil
 	})
 }
+
+func (c *ModelsView) forget() {
+	for _, r := range c.results {
+		release(r.page)
+	}
+	c.results, c.unlabelled = nil, nil
+}
+
+func modelTitle(address string) string { return strings.TrimSuffix(path.Base(address), ".safetensors") }
 
 // use puts a model in a shipped one's place until the page is closed. Nil puts the shipped one back.
 func (c *ModelsView) use(role string, m *modelFile) {
@@ -78,17 +93,18 @@ func (c *ModelsView) use(role string, m *modelFile) {
 }
 
 func (c *ModelsView) predict(files []upload) {
-	c.failed = nil
+	c.forget()
 	m := c.opened
 	c.app.start("task.identifying", func(k *task) error {
-		pages := k.pages(files, &c.failed)
+		pages := k.pages(files, &c.unlabelled)
 		results := make([]predicted, len(pages))
 		k.each(len(pages), func(i int) {
 			o := pages[i].order("predict", m.content)
-			o.args.Top = matchesShown
-			if _, err := k.run(o, &results[i].Prediction); err != nil {
-				k.note(&c.failed, pages[i].name(), err)
+			o.args.Top, o.args.Pictures = matchesShown, true
+			if reply, err := k.run(o, &results[i].Prediction); err != nil {
+				k.note(&c.unlabelled, pages[i].name(), err)
 			} else {
+				pages[i].thumbnail = reply.url(results[i].Thumbnail)
 				results[i].page = pages[i]
 			}
 		})

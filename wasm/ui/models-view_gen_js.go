@@ -9,7 +9,6 @@ import "github.com/vugu/vjson"
 import "github.com/vugu/vugu"
 import js "github.com/vugu/vugu/js"
 
-import "path"
 import "github.com/ductus-project/ductus/wasm/job"
 
 func (c *ModelsView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
@@ -28,6 +27,197 @@ func (c *ModelsView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgcomp := new(Heading)
 			vgcomp.Key = "models"
 			mount(vgout, vgparent, vgcomp)
+		}
+		if len(c.published) > 0 {
+			vgn = child(vgparent, "", "section", "class=card stack\n")
+			{
+				vgparent := vgn
+				_ = vgparent
+				vgn = child(vgparent, "", "h2", "")
+				translate(vgn, "models.published")
+				vgn = child(vgparent, "", "div", "class=row\n")
+				{
+					vgparent := vgn
+					_ = vgparent
+					for vgiterkeyt, name := range c.published {
+						var vgiterkey interface{} = vgiterkeyt
+						_ = vgiterkey
+						name := name
+						_ = name
+						vgn = child(vgparent, "", "button", "class=published primary i-box\ndir=auto\n")
+						write(vgn, modelTitle(name))
+						on(vgn, "click", func(event vugu.DOMEvent) { c.open(name, name) })
+					}
+				}
+			}
+		}
+		vgn = child(vgparent, "", "section", "class=card stack\n")
+		{
+			vgparent := vgn
+			_ = vgparent
+			vgn = child(vgparent, "", "h2", "")
+			translate(vgn, "models.own")
+			vgn = child(vgparent, "", "p", "class=small\n")
+			translate(vgn, "models.own.lead")
+			vgn = child(vgparent, "", "div", "class=row\n")
+			{
+				vgparent := vgn
+				_ = vgparent
+				vgn = child(vgparent, "", "label", "id=model-file\nclass=button picker i-open\n")
+				on(vgn, "files", func(event vugu.DOMEvent) { c.take(event) })
+				{
+					vgparent := vgn
+					_ = vgparent
+					vgn = child(vgparent, "", "span", "")
+					translate(vgn, "models.open")
+					vgn = child(vgparent, "", "input", "class=hidden files\ntype=file\n")
+				}
+			}
+			for vgiterkeyt, role := range job.Roles {
+				var vgiterkey interface{} = vgiterkeyt
+				_ = vgiterkey
+				role := role
+				_ = role
+				if c.inUse[role] != nil {
+					vgn = child(vgparent, "", "div", "class=note doubt row\n")
+					{
+						vgparent := vgn
+						_ = vgparent
+						vgn = child(vgparent, "", "p", "class=grow\n")
+						write(vgn, t("models.in-use."+role, c.inUse[role].file))
+						vgn = child(vgparent, "", "button", "")
+						translate(vgn, "models.restore")
+						on(vgn, "click", func(event vugu.DOMEvent) { c.use(role, nil) })
+					}
+				}
+			}
+			{
+				vgcomp := new(Problems)
+				vgcomp.List = &c.failed
+				mount(vgout, vgparent, vgcomp)
+			}
+		}
+		if c.opened != nil {
+			vgn = child(vgparent, "", "section", "id=model\nclass=card stack\n")
+			{
+				vgparent := vgn
+				_ = vgparent
+				vgn = child(vgparent, "", "h2", "dir=auto\n")
+				write(vgn, c.opened.file)
+				if c.opened.Classifies {
+					vgn = child(vgparent, "", "p", "")
+					write(vgn, t("models.classifies", count("labels", c.opened.Labels)))
+				}
+				if c.opened.Classifies {
+					{
+						vgcomp := new(Drop)
+						vgcomp.Next = true
+						vgcomp.Take = c.predict
+						vgcomp.ID = "unlabelled"
+						mount(vgout, vgparent, vgcomp)
+					}
+				}
+				{
+					vgcomp := new(Problems)
+					vgcomp.List = &c.unlabelled
+					mount(vgout, vgparent, vgcomp)
+				}
+				if c.opened.Role != "" {
+					vgn = child(vgparent, "", "div", "")
+					{
+						vgparent := vgn
+						_ = vgparent
+						vgn = child(vgparent, "", "button", "id=use\n")
+						vgn.AddAttrInterface("disabled", c.inUse[c.opened.Role] == c.opened)
+						write(vgn, t("models.use."+c.opened.Role))
+						on(vgn, "click", func(event vugu.DOMEvent) { c.use(c.opened.Role, c.opened) })
+					}
+				}
+				vgn = child(vgparent, "", "details", "")
+				vgn.AddAttrInterface("open", c.showRecipe)
+				on(vgn, "toggle", func(event vugu.DOMEvent) { c.showRecipe = event.PropBool("target", "open") })
+				{
+					vgparent := vgn
+					_ = vgparent
+					vgn = child(vgparent, "", "summary", "")
+					translate(vgn, "models.recipe")
+					vgn = child(vgparent, "", "pre", "class=note\n")
+					write(vgn, c.opened.Recipe)
+					vgn = child(vgparent, "", "code", "")
+					write(vgn, "SHA-256 "+c.opened.Hash)
+				}
+			}
+		}
+		if len(c.results) > 0 {
+			vgn = child(vgparent, "", "section", "id=results\nclass=stack\n")
+			{
+				vgparent := vgn
+				_ = vgparent
+				vgn = child(vgparent, "", "div", "class=row ends\n")
+				{
+					vgparent := vgn
+					_ = vgparent
+					vgn = child(vgparent, "", "h2", "")
+					translate(vgn, "results")
+					vgn = child(vgparent, "", "button", "id=csv\nclass=i-save\n")
+					translate(vgn, "csv")
+					on(vgn, "click", func(event vugu.DOMEvent) { c.export() })
+				}
+				for vgiterkeyt, r := range firstFew(c.results, c.shown) {
+					var vgiterkey interface{} = vgiterkeyt
+					_ = vgiterkey
+					r := r
+					_ = r
+					vgn = child(vgparent, "", "article", "class=card result\n")
+					{
+						vgparent := vgn
+						_ = vgparent
+						vgn = child(vgparent, "", "figure", "")
+						{
+							vgparent := vgn
+							_ = vgparent
+							vgn = child(vgparent, "", "img", "class=thumb whole\nalt=\n")
+							vgn.AddAttrInterface("src", r.thumbnail)
+							vgn = child(vgparent, "", "h3", "class=caption\ndir=auto\n")
+							vgn.AddAttrInterface("title", r.name())
+							write(vgn, r.name())
+						}
+						vgn = child(vgparent, "", "ol", "class=scores\n")
+						{
+							vgparent := vgn
+							_ = vgparent
+							for vgiterkeyt, l := range r.Labels {
+								var vgiterkey interface{} = vgiterkeyt
+								_ = vgiterkey
+								l := l
+								_ = l
+								vgn = child(vgparent, "", "li", "")
+								{
+									vgparent := vgn
+									_ = vgparent
+									vgn = child(vgparent, "", "div", "class=row ends\n")
+									{
+										vgparent := vgn
+										_ = vgparent
+										vgn = child(vgparent, "", "bdi", "class=name\n")
+										write(vgn, l.Label)
+										vgn = child(vgparent, "", "span", "class=number\n")
+										write(vgn, decimal(l.Score, 3))
+									}
+									vgn = child(vgparent, "", "progress", "aria-hidden=true\n")
+									vgn.AddAttrInterface("max", max(r.Labels[0].Score, 1))
+									vgn.AddAttrInterface("value", max(l.Score, 0))
+								}
+							}
+						}
+					}
+				}
+				if len(c.results) > c.shown {
+					vgn = child(vgparent, "", "button", "")
+					write(vgn, t("more", count("pages", len(c.results)-c.shown)))
+					on(vgn, "click", func(event vugu.DOMEvent) { c.shown += resultsAtOnce })
+				}
+			}
 		}
 		vgn = child(vgparent, "", "div", "class=columns\n")
 		{
@@ -67,161 +257,6 @@ func (c *ModelsView) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				write(vgn, t("about", c.app.host.Get("version").String()))
 				vgn = child(vgparent, "", "a", "class=small\nhref=licences.txt\n")
 				translate(vgn, "about.licences")
-			}
-		}
-		vgn = child(vgparent, "", "section", "class=card stack\n")
-		{
-			vgparent := vgn
-			_ = vgparent
-			vgn = child(vgparent, "", "h2", "")
-			translate(vgn, "models.own")
-			vgn = child(vgparent, "", "p", "class=small\n")
-			translate(vgn, "models.own.lead")
-			vgn = child(vgparent, "", "div", "class=row\n")
-			{
-				vgparent := vgn
-				_ = vgparent
-				vgn = child(vgparent, "", "label", "id=model-file\nclass=button picker i-open\n")
-				on(vgn, "files", func(event vugu.DOMEvent) { c.take(event) })
-				{
-					vgparent := vgn
-					_ = vgparent
-					vgn = child(vgparent, "", "span", "")
-					translate(vgn, "models.open")
-					vgn = child(vgparent, "", "input", "class=hidden files\ntype=file\n")
-				}
-				for vgiterkeyt, name := range c.published {
-					var vgiterkey interface{} = vgiterkeyt
-					_ = vgiterkey
-					name := name
-					_ = name
-					vgn = child(vgparent, "", "button", "class=published i-box\ndir=ltr\n")
-					write(vgn, path.Base(name))
-					on(vgn, "click", func(event vugu.DOMEvent) { c.open(name, name) })
-				}
-			}
-			for vgiterkeyt, role := range job.Roles {
-				var vgiterkey interface{} = vgiterkeyt
-				_ = vgiterkey
-				role := role
-				_ = role
-				if c.inUse[role] != nil {
-					vgn = child(vgparent, "", "div", "class=note doubt row\n")
-					{
-						vgparent := vgn
-						_ = vgparent
-						vgn = child(vgparent, "", "p", "class=grow\n")
-						write(vgn, t("models.in-use."+role, c.inUse[role].file))
-						vgn = child(vgparent, "", "button", "")
-						translate(vgn, "models.restore")
-						on(vgn, "click", func(event vugu.DOMEvent) { c.use(role, nil) })
-					}
-				}
-			}
-			{
-				vgcomp := new(Problems)
-				vgcomp.List = &c.failed
-				mount(vgout, vgparent, vgcomp)
-			}
-		}
-		if c.opened != nil {
-			vgn = child(vgparent, "", "section", "id=model\nclass=card stack\n")
-			{
-				vgparent := vgn
-				_ = vgparent
-				vgn = child(vgparent, "", "h2", "dir=auto\n")
-				write(vgn, c.opened.file)
-				vgn = child(vgparent, "", "code", "")
-				write(vgn, "SHA-256 "+c.opened.Hash)
-				vgn = child(vgparent, "", "pre", "class=note\n")
-				write(vgn, c.opened.Recipe)
-				vgn = child(vgparent, "", "div", "class=row\n")
-				{
-					vgparent := vgn
-					_ = vgparent
-					if c.opened.Role != "" {
-						vgn = child(vgparent, "", "button", "id=use\n")
-						vgn.AddAttrInterface("disabled", c.inUse[c.opened.Role] == c.opened)
-						write(vgn, t("models.use."+c.opened.Role))
-						on(vgn, "click", func(event vugu.DOMEvent) { c.use(c.opened.Role, c.opened) })
-					}
-				}
-				if c.opened.Classifies {
-					vgn = child(vgparent, "", "p", "")
-					write(vgn, t("models.classifies", count("labels", c.opened.Labels)))
-				}
-				if c.opened.Classifies {
-					{
-						vgcomp := new(Drop)
-						vgcomp.Next = true
-						vgcomp.Take = c.predict
-						vgcomp.ID = "unlabelled"
-						mount(vgout, vgparent, vgcomp)
-					}
-				}
-			}
-		}
-		if len(c.results) > 0 {
-			vgn = child(vgparent, "", "section", "id=results\nclass=stack\n")
-			{
-				vgparent := vgn
-				_ = vgparent
-				vgn = child(vgparent, "", "div", "class=row ends\n")
-				{
-					vgparent := vgn
-					_ = vgparent
-					vgn = child(vgparent, "", "h2", "")
-					translate(vgn, "results")
-					vgn = child(vgparent, "", "button", "id=csv\nclass=i-save\n")
-					translate(vgn, "csv")
-					on(vgn, "click", func(event vugu.DOMEvent) { c.export() })
-				}
-				for vgiterkeyt, r := range firstFew(c.results, c.shown) {
-					var vgiterkey interface{} = vgiterkeyt
-					_ = vgiterkey
-					r := r
-					_ = r
-					vgn = child(vgparent, "", "article", "class=card stack\n")
-					{
-						vgparent := vgn
-						_ = vgparent
-						vgn = child(vgparent, "", "h3", "dir=auto\n")
-						write(vgn, r.name())
-						vgn = child(vgparent, "", "ol", "class=scores\n")
-						{
-							vgparent := vgn
-							_ = vgparent
-							for vgiterkeyt, l := range r.Labels {
-								var vgiterkey interface{} = vgiterkeyt
-								_ = vgiterkey
-								l := l
-								_ = l
-								vgn = child(vgparent, "", "li", "")
-								{
-									vgparent := vgn
-									_ = vgparent
-									vgn = child(vgparent, "", "div", "class=row ends\n")
-									{
-										vgparent := vgn
-										_ = vgparent
-										vgn = child(vgparent, "", "bdi", "class=name\n")
-										write(vgn, l.Label)
-										vgn = child(vgparent, "", "span", "class=number\n")
-										write(vgn, decimal(l.Score, 3))
-									}
-									vgn = child(vgparent, "", "progress", "aria-hidden=true\n")
-									vgn.AddAttrInterface("max", max(r.Labels[0].Score, 1))
-									vgn.AddAttrInterface("value", max(l.Score, 0))
-								}
-							}
-						}
-					}
-				}
-				if len(c.results) > c.shown {
-					vgn = child(vgparent, "", "button", "")
-					write(vgn, t("more", count("pages", len(c.results)-c.shown)))
-					on(vgn, "click", func(event vugu.DOMEvent) { c.shown += resultsAtOnce })
-				}
 			}
 		}
 	}

@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,13 @@ func (p *page) name() string {
 	return p.path
 }
 
+// shortName leaves out the folder and the extension, to fit under a small picture.
+func (p *page) shortName() string {
+	short := *p
+	short.path = strings.TrimSuffix(path.Base(p.path), path.Ext(p.path))
+	return short.name()
+}
+
 func (p *page) place() job.Place { return job.Place{Page: p.number, Edit: p.edit} }
 
 // order is a job on this page.
@@ -85,6 +93,8 @@ func (k *task) note(list *problems, name string, err error) {
 
 // pages opens files and lists their pages, in order.
 func (k *task) pages(files []upload, failed *problems) []*page {
+	defer func(label string) { k.label = label }(k.label)
+	k.label = "task.opening"
 	found := make([][]*page, len(files))
 	k.each(len(files), func(i int) {
 		var pages int

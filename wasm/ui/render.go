@@ -52,7 +52,7 @@ func Run(host js.Value) error {
 			return err
 		}
 		host.Call("markBusy", len(app.tasks) > 0 || app.due > 0 || len(stale) > 0)
-		host.Call("rendered", moved)
+		host.Call("rendered", moved, app.wouldLoseWork())
 		// Leave the browser at least half of the time.
 		time.Sleep(min(max(time.Since(start), 4*time.Millisecond), 100*time.Millisecond))
 	}

@@ -51,7 +51,7 @@ function keepOfflineSoon() {
   }, 1000);
 }
 
-const isWorking = () => Boolean(document.querySelector(".task"));
+let askBeforeLeaving = false;
 
 /** @type {Promise<WakeLockSentinel | void> | undefined} */
 let awake;
@@ -76,10 +76,11 @@ async function start() {
     published: filesUnder("models/").filter((name) => !Object.values(shippedModels).includes(name)),
     acceptUpdate,
     enterPanel,
-    /** @type {typeof rendered} */
-    rendered(moved) {
+    /** @type {(moved: Parameters<typeof rendered>[0], wouldLoseWork: boolean) => void} */
+    rendered(moved, wouldLoseWork) {
       rendered(moved);
-      stayAwake(isWorking());
+      stayAwake(Boolean(document.querySelector(".task")));
+      askBeforeLeaving = wouldLoseWork;
     },
     /** @param {boolean} busy whether work is going on, or what is shown is about to change */
     markBusy: (busy) => document.getElementById("app")?.toggleAttribute("data-busy", busy),
@@ -123,7 +124,7 @@ listenForFiles();
 listenForTraces();
 reloadOnUpdate();
 addEventListener("beforeunload", (event) => {
-  if (isWorking()) event.preventDefault();
+  if (askBeforeLeaving) event.preventDefault();
 });
 start().catch((error) => {
   console.error(error);

@@ -50,7 +50,8 @@ export function rendered(moved) {
   if (moved === "results") {
     const results = document.getElementById("results");
     const calm = matchMedia("(prefers-reduced-motion)").matches;
-    if (results && results.getBoundingClientRect().top > 0.6 * innerHeight) results.scrollIntoView({ behavior: calm ? "instant" : "smooth" });
+    const top = results?.getBoundingClientRect().top ?? 0;
+    if (top < 0 || top > 0.6 * innerHeight) results?.scrollIntoView({ behavior: calm ? "instant" : "smooth" });
   } else if (moved) {
     heading?.focus({ preventScroll: true });
     scrollTo(0, moved === "closed" ? scrolled : 0);
