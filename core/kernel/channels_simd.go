@@ -16,6 +16,7 @@ func gateSIMD(x, open []float32) {
 	for ; i+zero.Len() <= len(x); i += zero.Len() {
 		simd.LoadFloat32s(x[i:]).Masked(simd.LoadFloat32s(open[i:]).Greater(zero)).Store(x[i:])
 	}
+	leave()
 	gatePlain(x[i:], open[i:])
 }
 
@@ -31,6 +32,7 @@ func sumChannelsSIMD(sums, products, a, b []float32) {
 		sum.StorePart(sums[c:])
 		product.StorePart(products[c:])
 	}
+	leave()
 }
 
 func mixChannelsSIMD(dst, a, b []float32, mix ChannelMix) {
@@ -43,4 +45,5 @@ func mixChannelsSIMD(dst, a, b []float32, mix ChannelMix) {
 			v.StorePart(dst[i : i+n-c])
 		}
 	}
+	leave()
 }

@@ -15,24 +15,22 @@ func init() {
 	}
 }
 
-// stripDepth rows of a strip of b stay in the first-level cache.
-const stripDepth = 192
-
 type stripBuffer [stripDepth * 2 * maxLanes]float32
 
 var strips = sync.Pool{New: func() any { return new(stripBuffer) }}
 
 // mulWindowsSIMD walks b in strips of one or two vectors, each copied out so that
 // it is contiguous and zero beyond the last column.
-func mulWindowsSIMD(dst Outputs, a Windows, b []float32) {
+func mulWindowsSIMD(dst Outputs, a Windows, run int, b []float32) {
 	lanes := simd.VectorBitSize() / 32
 	var buffer *stripBuffer
 	if dst.N != lanes && dst.N != 2*lanes {
 		buffer = strips.Get().(*stripBuffer)
 		defer strips.Put(buffer)
 	}
-	for k := 0; k < len(a.Cols); k += stripDepth {
-		end := min(k+stripDepth, len(a.Cols))
+	depth := stripDepth / run * run
+	for k := 0; k < len(a.Cols); k += depth {
+		end := min(k+depth, len(a.Cols))
 		part, out := Windows{a.Data, a.Rows, a.Cols[k:end]}, dst
 		if k > 0 {
 			out.Bias = nil
@@ -49,13 +47,14 @@ func mulWindowsSIMD(dst Outputs, a Windows, b []float32) {
 				packStrip(strip, b[k*dst.N+column:], end-k, width, dst.N)
 			}
 			if width > lanes {
-				mulWideStrip(&out, &part, strip, column)
+				mulWideStrip(&out, &part, run, strip, column)
 			} else {
 				mulNarrowStrip(&out, &part, strip, column, width)
 			}
 			column += width
 		}
 	}
+	leave()
 }
 
 func packStrip(strip, b []float32, depth, width, stride int) {
@@ -112,24 +111,17 @@ func tileRow(dst *Outputs, a *Windows, i, column, width int) (from unsafe.Pointe
 	return unsafe.Pointer(&a.Data[a.Rows[i]]), dst.Data[int(dst.Rows[i])+column:][:width]
 }
 
-// inFours returns how many of the first places come in runs of four, as channels do.
-func inFours(places []int32) (count int) {
-	for ; count+4 <= len(places); count += 4 {
-		if p := places[count:]; p[1] != p[0]+1 || p[2] != p[0]+2 || p[3] != p[0]+3 {
-			break
-		}
-	}
-	return count
-}
-
 // mulWideStrip works in tiles of 4 rows by 2 vectors. Its loop is unrolled for
 // wasm, where each turn of a loop and each address costs as much as arithmetic.
-func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int) {
+func mulWideStrip(dst *Outputs, a *Windows, run int, strip []float32, column int) {
 	lanes := simd.Float32s{}.Len()
 	_ = strip[2*lanes*len(a.Cols)-1]
 	rows, cols, places := start(a.Rows), start(a.Cols), start(dst.Rows)
 	from, to, bias := start(a.Data), start(dst.Data[column:]), start(dst.Bias)
-	last, fours, depth, relu := len(a.Rows)-1, inFours(a.Cols), len(a.Cols), dst.ReLU
+	last, depth, relu, fours := len(a.Rows)-1, len(a.Cols), dst.ReLU, run/4
+	if fours == 0 {
+		run = depth // all columns are then taken singly
+	}
 	for i := 0; i <= last; i += 4 {
 		// As in tileRow, the last row repeats.
 		i1, i2, i3 := min(i+1, last), min(i+2, last), min(i+3, last)
@@ -147,57 +139,63 @@ func mulWideStrip(dst *Outputs, a *Windows, strip []float32, column int) {
 		}
 		var left, right, v simd.Float32s
 		b := start(strip)
-		for k := 0; k < fours; k += 4 {
-			place, w := 4*int(offsetAt(cols, k)), unsafe.Add(b, 8*lanes*k)
-			p0, p1, p2, p3 := unsafe.Add(a0, place), unsafe.Add(a1, place), unsafe.Add(a2, place), unsafe.Add(a3, place)
-			left, right = simd.LoadFloat32s(floats(w, 0)), simd.LoadFloat32s(floats(w, lanes))
-			v = splatAt(p0, 0)
-			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
-			v = splatAt(p1, 0)
-			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
-			v = splatAt(p2, 0)
-			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
-			v = splatAt(p3, 0)
-			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
-			left, right = simd.LoadFloat32s(floats(w, 2*lanes)), simd.LoadFloat32s(floats(w, 3*lanes))
-			v = splatAt(p0, 1)
-			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
-			v = splatAt(p1, 1)
-			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
-			v = splatAt(p2, 1)
-			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
-			v = splatAt(p3, 1)
-			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
-			left, right = simd.LoadFloat32s(floats(w, 4*lanes)), simd.LoadFloat32s(floats(w, 5*lanes))
-			v = splatAt(p0, 2)
-			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
-			v = splatAt(p1, 2)
-			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
-			v = splatAt(p2, 2)
-			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
-			v = splatAt(p3, 2)
-			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
-			left, right = simd.LoadFloat32s(floats(w, 6*lanes)), simd.LoadFloat32s(floats(w, 7*lanes))
-			v = splatAt(p0, 3)
-			l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
-			v = splatAt(p1, 3)
-			l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
-			v = splatAt(p2, 3)
-			l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
-			v = splatAt(p3, 3)
-			l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
-		}
-		for k := fours; k < depth; k++ {
-			place := offsetAt(cols, k)
-			left, right = simd.LoadFloat32s(floats(b, 2*lanes*k)), simd.LoadFloat32s(floats(b, 2*lanes*k+lanes))
-			v = splatAt(a0, place)
-			l0, r0 = v.MulAdd(left, l0), v.MulAdd(right, r0)
-			v = splatAt(a1, place)
-			l1, r1 = v.MulAdd(left, l1), v.MulAdd(right, r1)
-			v = splatAt(a2, place)
-			l2, r2 = v.MulAdd(left, l2), v.MulAdd(right, r2)
-			v = splatAt(a3, place)
-			l3, r3 = v.MulAdd(left, l3), v.MulAdd(right, r3)
+		for first := 0; first < depth; first += run {
+			place := 4 * int(offsetAt(cols, first))
+			p0, p1, p2, p3, w := unsafe.Add(a0, place), unsafe.Add(a1, place), unsafe.Add(a2, place), unsafe.Add(a3, place), unsafe.Add(b, 8*lanes*first)
+			for rest := fours; rest > 0; {
+				left, right = simd.LoadFloat32s(floats(w, 0)), simd.LoadFloat32s(floats(w, lanes))
+				v = splatAt(p0, 0)
+				l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+				v = splatAt(p1, 0)
+				l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+				v = splatAt(p2, 0)
+				l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+				v = splatAt(p3, 0)
+				l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+				left, right = simd.LoadFloat32s(floats(w, 2*lanes)), simd.LoadFloat32s(floats(w, 3*lanes))
+				v = splatAt(p0, 1)
+				l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+				v = splatAt(p1, 1)
+				l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+				v = splatAt(p2, 1)
+				l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+				v = splatAt(p3, 1)
+				l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+				left, right = simd.LoadFloat32s(floats(w, 4*lanes)), simd.LoadFloat32s(floats(w, 5*lanes))
+				v = splatAt(p0, 2)
+				l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+				v = splatAt(p1, 2)
+				l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+				v = splatAt(p2, 2)
+				l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+				v = splatAt(p3, 2)
+				l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+				left, right = simd.LoadFloat32s(floats(w, 6*lanes)), simd.LoadFloat32s(floats(w, 7*lanes))
+				v = splatAt(p0, 3)
+				l0, r0 = left.MulAdd(v, l0), right.MulAdd(v, r0)
+				v = splatAt(p1, 3)
+				l1, r1 = left.MulAdd(v, l1), right.MulAdd(v, r1)
+				v = splatAt(p2, 3)
+				l2, r2 = left.MulAdd(v, l2), right.MulAdd(v, r2)
+				v = splatAt(p3, 3)
+				l3, r3 = left.MulAdd(v, l3), right.MulAdd(v, r3)
+				if rest--; rest == 0 {
+					break // before a pointer leaves its slice
+				}
+				p0, p1, p2, p3, w = unsafe.Add(p0, 16), unsafe.Add(p1, 16), unsafe.Add(p2, 16), unsafe.Add(p3, 16), unsafe.Add(w, 32*lanes)
+			}
+			for k := first + 4*fours; k < first+run; k++ {
+				place := offsetAt(cols, k)
+				left, right = simd.LoadFloat32s(floats(b, 2*lanes*k)), simd.LoadFloat32s(floats(b, 2*lanes*k+lanes))
+				v = splatAt(a0, place)
+				l0, r0 = v.MulAdd(left, l0), v.MulAdd(right, r0)
+				v = splatAt(a1, place)
+				l1, r1 = v.MulAdd(left, l1), v.MulAdd(right, r1)
+				v = splatAt(a2, place)
+				l2, r2 = v.MulAdd(left, l2), v.MulAdd(right, r2)
+				v = splatAt(a3, place)
+				l3, r3 = v.MulAdd(left, l3), v.MulAdd(right, r3)
+			}
 		}
 		if relu {
 			l0, l1, l2, l3 = rectified(l0), rectified(l1), rectified(l2), rectified(l3)
@@ -275,6 +273,7 @@ func maxWindowsSIMD(dst []float32, a Windows, n int) {
 			most.StorePart(dst[i*n+c : (i+1)*n])
 		}
 	}
+	leave()
 }
 
 func routeToMaxSIMD(dst []float32, a Windows, maxima, gradient []float32, n int) {
@@ -291,4 +290,5 @@ func routeToMaxSIMD(dst []float32, a Windows, maxima, gradient []float32, n int)
 			}
 		}
 	}
+	leave()
 }

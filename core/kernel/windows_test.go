@@ -31,11 +31,14 @@ func TestWindowAndChannelLoopsMatchTheirTwins(t *testing.T) {
 				t.Fatalf("%s: got %v, want %v", name, got, want)
 			}
 		}
-		a, places := Windows{Data: values(100 + n)}, []int32{}
+		a, places := Windows{Data: values(100 + depth + n)}, []int32{}
 		for i := range rows {
 			a.Rows, places = append(a.Rows, random.Int32N(50)), append(places, int32((rows-1-i)*n))
 		}
-		run := rapid.IntRange(1, 8).Draw(t, "places in a row")
+		run := depth / rapid.IntRange(1, depth).Draw(t, "runs")
+		if rapid.Bool().Draw(t, "equal runs") {
+			depth -= depth % run
+		}
 		for k := range depth {
 			if a.Cols = append(a.Cols, random.Int32N(42)); k%run > 0 {
 				a.Cols[k] = a.Cols[k-1] + 1
@@ -46,10 +49,10 @@ func TestWindowAndChannelLoopsMatchTheirTwins(t *testing.T) {
 			relu := random.IntN(2) == 0
 			same("MulWindows", x,
 				func(dst []float32) { MulWindows(Outputs{dst, places, n, bias, relu}, a, b) },
-				func(dst []float32) { mulWindowsPlain(Outputs{dst, places, n, bias, relu}, a, b) })
+				func(dst []float32) { mulWindowsPlain(Outputs{dst, places, n, bias, relu}, a, 1, b) })
 			same("MulPacked", x,
 				func(dst []float32) { MulPacked(Outputs{dst, places, n, bias, relu}, a, Pack(b, n)) },
-				func(dst []float32) { mulWindowsPlain(Outputs{dst, places, n, bias, relu}, a, b) })
+				func(dst []float32) { mulWindowsPlain(Outputs{dst, places, n, bias, relu}, a, 1, b) })
 		}
 		a.Cols = a.Cols[:min(depth, 5)]
 		same("MaxWindows", x, func(dst []float32) { MaxWindows(dst, a, n) }, func(dst []float32) { maxWindowsPlain(dst, a, n) })

@@ -32,6 +32,7 @@ func winogradInSIMD(dst, src *[6][]float32) {
 		even.Add(odd).Store(floats(t1, i))
 		even.Sub(odd).Store(floats(t2, i))
 	}
+	leave()
 }
 
 func winogradOutSIMD(dst *[4][]float32, src *[6][]float32, relu bool) {
@@ -58,4 +59,5 @@ func winogradOutSIMD(dst *[4][]float32, src *[6][]float32, relu bool) {
 		y2.Store(floats(t2, i))
 		y3.Store(floats(t3, i))
 	}
+	leave()
 }

@@ -123,4 +123,5 @@ func (p *piece) add(s step) {
 		s, p.steps = step{instruction: instruction{brIf}, depth: p.steps[n].depth, jumps: true, target: p.steps[n+1].target}, p.steps[:n]
 	}
 	p.steps = append(p.steps, s)
+	p.fuseLoad()
 }
