@@ -62,7 +62,9 @@ func comparisonRows(c hand.Comparison) [][]string {
 		hand.Different: "probably different hands",
 	}[c.Verdict]
 	odds := fmt.Sprintf("about %.0f times as likely from one hand as from two", math.Pow(10, c.Log10LR))
-	if c.Log10LR < 0 {
+	if math.Abs(c.Log10LR) < math.Log10(1.5) {
+		odds = "about as likely from one hand as from two"
+	} else if c.Log10LR < 0 {
 		odds = fmt.Sprintf("about %.0f times as likely from two hands as from one", math.Pow(10, -c.Log10LR))
 	}
 	return append(verdictRows(c.Verdict, sentence, c.Reasons), []string{"likeness", odds})

@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"iter"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/ductus-project/ductus/core/raster"
+	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/core/scan/extra"
 	"github.com/ductus-project/ductus/tools/dataset"
 )
@@ -125,6 +127,19 @@ func decodeAll(t *testing.T, data []byte) (pages []*raster.Gray, err error) {
 		pages = append(pages, page)
 	}
 	return pages, nil
+}
+
+func TestAFilePastItsFormatsLimitIsRefused(t *testing.T) {
+	for _, sample := range []string{"colour.jp2", "photo.heic"} {
+		path := filepath.Join(t.TempDir(), sample)
+		data, err := os.ReadFile(filepath.Join("testdata", sample))
+		if err := errors.Join(err, os.WriteFile(path, data, 0o600), os.Truncate(path, 513<<20)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Read(path); !errors.Is(err, scan.ErrTooLarge) {
+			t.Errorf("%s gave %v", sample, err)
+		}
+	}
 }
 
 func TestHalfAFileIsAnError(t *testing.T) {

@@ -14,9 +14,15 @@ import (
 	"github.com/ductus-project/ductus/core/scan"
 )
 
+// maxFileBytes leaves room in PDFium's 2 GB for the pixels and two copies of the file.
+const maxFileBytes = 512 << 20
+
 // Through makes the scan.Opener for JPEG 2000 of the one for PDF.
 func Through(openPDF scan.Opener) scan.Opener {
 	return scan.OnePage(func(file *io.SectionReader) (*raster.Gray, error) {
+		if file.Size() > maxFileBytes {
+			return nil, fmt.Errorf("%w: a JPEG 2000 file may have %d MB", scan.ErrTooLarge, maxFileBytes>>20)
+		}
 		codestream, head, err := findCodestream(file)
 		if err != nil {
 			return nil, err
