@@ -49,14 +49,14 @@ func (t tally) text() string {
 
 // amounts is the language of all that package amount gives a value.
 func amounts() language[tally] {
-	goOn := func(t tally, offer func(class, tally)) {
-		chequeTree().children(t.at, func(c class, child int32) { offer(c, tally{t.sum, t.words, child}) })
+	goOn := func(t tally, take func(class, tally)) {
+		chequeTree().children(t.at, func(c class, child int32) { take(c, tally{t.sum, t.words, child}) })
 	}
 	return language[tally]{
-		next: func(t tally, offer func(class, tally)) {
-			goOn(t, offer)
+		next: func(t tally, take func(class, tally)) {
+			goOn(t, take)
 			if between, ok := t.ended(); ok {
-				goOn(between, offer)
+				goOn(between, take)
 			}
 		},
 		complete: func(t tally) bool {

@@ -91,8 +91,8 @@ func TestSearchFindsTheLikeliestEntries(t *testing.T) {
 			t.Fatalf("seed %d: %d spellings", seed, len(found))
 		}
 		for i, s := range found {
-			if textOf(s.classes) != want[i] || math.Abs(s.chance/truth[want[i]]-1) > 1e-6 {
-				t.Errorf("seed %d, place %d: %s at %v, want %s at %v", seed, i, textOf(s.classes), s.chance, want[i], truth[want[i]])
+			if textOf(s.classes()) != want[i] || math.Abs(s.whole/truth[want[i]]-1) > 1e-6 {
+				t.Errorf("seed %d, place %d: %s at %v, want %s at %v", seed, i, textOf(s.classes()), s.whole, want[i], truth[want[i]])
 			}
 		}
 	}

@@ -8,10 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/ductus-project/ductus/core/plaintext"
 )
 
 // The limits of a lexicon.
@@ -65,12 +64,12 @@ func ParseLexicon(file []byte) (*Lexicon, error) {
 	if len(file) > MaxLexiconBytes {
 		return nil, fmt.Errorf("the lexicon has %d bytes, and the limit is %d", len(file), MaxLexiconBytes)
 	}
-	text, _, err := transform.String(textunicode.BOMOverride(encoding.Nop.NewDecoder()), string(file))
-	// Arabic in UTF-16 without its mark is full of the bytes 0 and 6.
-	if err != nil || !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\x06") {
+	text, err := plaintext.Decode(file)
+	// Arabic in UTF-16 without its mark is full of the byte 6.
+	if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x06") {
 		return nil, errors.New("the lexicon is not UTF-8 text: save it as plain text with the encoding UTF-8")
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
+	text = strings.NewReplacer("\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
 	if count := strings.Count(text, "\n"); count > MaxEntries {
 		return nil, fmt.Errorf("the lexicon has %d rows, and the limit is %d", count, MaxEntries)
 	}

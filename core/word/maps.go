@@ -21,19 +21,19 @@ func Maps(ink stroke.Ink, height int) nn.Tensor {
 
 	pieces(ink, func(at, along stroke.Point) {
 		// The piece as a sum of its nearest axis and its nearest diagonal.
-		dx, dy := max(along.X, -along.X), max(along.Y, -along.Y)
+		long, short := abs(along.X), abs(along.Y)
 		axis, diagonal := 0, 1
-		if dy > dx {
-			axis = 2
+		if short > long {
+			axis, long, short = 2, short, long
 		}
 		if along.X*along.Y < 0 {
 			diagonal = 3
 		}
-		steps := float32(int(1.5*max(dx, dy)) + 1)
+		steps := float32(int(1.5*long) + 1)
 		for i := float32(0.5); i < steps; i++ {
 			p := at.Add(along.Times(i/steps - 0.5))
-			spread(maps, p, axis, (max(dx, dy)-min(dx, dy))/steps)
-			spread(maps, p, diagonal, 1.414*min(dx, dy)/steps)
+			spread(maps, p, axis, (long-short)/steps)
+			spread(maps, p, diagonal, 1.414*short/steps)
 		}
 	})
 

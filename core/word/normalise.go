@@ -64,7 +64,7 @@ func paceOf(ink stroke.Ink) profile {
 	pace := newProfile(ink, 0.5)
 	inked := newProfile(ink, pace.step)
 	pieces(ink, func(at, along stroke.Point) {
-		pace.add(at.X, max(along.Y, -along.Y))
+		pace.add(at.X, abs(along.Y))
 		inked.add(at.X, 1)
 	})
 	pace.smooth(2)
@@ -150,5 +150,7 @@ func (p profile) smooth(sigma float64) {
 	row := raster.Plane{W: len(p.values), H: 1, Pix: p.values}
 	copy(p.values, row.Filter(raster.Gaussian(sigma), []float32{1}).Pix)
 }
+
+func abs(v float32) float32 { return float32(math.Abs(float64(v))) }
 
 func sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }

@@ -112,6 +112,11 @@ func (r *Reader) Spell(picture *raster.Gray) (stage.Sequence, error) {
 func (r *Reader) Decide(letters stage.Sequence, o Options) Result {
 	list, odds := Search(letters, o), r.speller.Odds(o.Mode())
 	confidences, inside := odds.Confidences(list)
+	if o.Amount && list.strained() {
+		for i := range confidences {
+			confidences[i] *= strainedShare
+		}
+	}
 	readings := make([]Reading, len(list.Candidates))
 	for i, candidate := range list.Candidates {
 		readings[i] = candidate.Reading

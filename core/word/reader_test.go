@@ -83,8 +83,22 @@ func TestAnAmountAndAFreeSpelling(t *testing.T) {
 	if got.Readings[0].Amount != 3520 || got.Verdict != word.Match {
 		t.Errorf("got %+v", got)
 	}
-	if got := read(t, reader, written("دار السلام"), word.Options{}); !slices.ContainsFunc(got.Readings[:2], func(r word.Reading) bool { return r.Text == "دار السلام" }) {
+	// The gap after ر may or may not be a space. The letters must be right, and so must the doubt.
+	got = read(t, reader, written("دار السلام"), word.Options{})
+	if both := []string{got.Readings[0].Text, got.Readings[1].Text}; !slices.Contains(both, "دار السلام") || !slices.Contains(both, "دارالسلام") || got.Verdict != word.Unsure {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAWordThatIsNearlyANumberIsNoSureAmount(t *testing.T) {
+	reader := shipped(t)
+	for _, text := range strings.Fields("ثاني بشكل درس ساعة عند التي همسة سبعون_كتابا مليون_ونصف") {
+		for seed := range uint64(6) {
+			picture := synth.NewHand(synth.Arabic, seed).Image(strings.ReplaceAll(text, "_", " "), 0)
+			if got := read(t, reader, picture, word.Options{Amount: true}); got.Verdict == word.Match {
+				t.Errorf("%s in hand %d passed for %+v", text, seed, got.Readings[0])
+			}
+		}
 	}
 }
 
@@ -121,7 +135,9 @@ func TestAWordIsTheSameHoweverItIsPictured(t *testing.T) {
 		"on a ruling":   drawnOn(stroke.Ink{{{X: 0, Y: 0.58 * h}, {X: w, Y: 0.59 * h}}}),
 		"far specks":    drawnOn(stroke.Ink{{{X: 8, Y: 4}}, {{X: w - 6, Y: h - 4}}}),
 	} {
-		if got := read(t, reader, picture, options); got.Readings[0].Text != towns[0] || got.Readings[0].Confidence < 0.75 {
+		// Resampling roughens this word's strokes enough to leave a little doubt.
+		got, resampled := read(t, reader, picture, options), how == "small" || how == "large"
+		if best := got.Readings[0]; best.Text != towns[0] || best.Confidence < 0.8 || got.Verdict != word.Match && !resampled {
 			t.Errorf("%s: got %s, %+v", how, got.Verdict, got.Readings[0])
 		}
 	}

@@ -10,20 +10,27 @@ import (
 // evidence holds, for each class, its chance at each step of the writing.
 type evidence [Classes][]float64
 
-func evidenceOf(chances kernel.Matrix) *evidence {
+func newEvidence(steps int) *evidence {
 	var e evidence
-	all := make([]float64, Classes*chances.Rows)
+	all := make([]float64, Classes*steps)
 	for c := range e {
-		e[c] = all[c*chances.Rows:][:chances.Rows]
-		for t := range e[c] {
-			e[c][t] = float64(chances.Data[t*Classes+c])
-		}
+		e[c] = all[c*steps:][:steps]
 	}
 	return &e
 }
 
+func evidenceOf(chances kernel.Matrix) *evidence {
+	e := newEvidence(chances.Rows)
+	for c, steps := range e {
+		for t := range steps {
+			steps[t] = float64(chances.Data[t*Classes+c])
+		}
+	}
+	return e
+}
+
 // kin lists letters that writers and typists put for one another.
-var kin = []string{"اأإآ", "هة", "يىئ", "وؤ", "ءئ"}
+var kin = [][]class{classesOf("اأإآ"), classesOf("هة"), classesOf("يىئ"), classesOf("وؤ"), classesOf("ءئ")}
 
 // kinShare is how much a letter counts as its kin. It is small enough that a
 // lexicon with both علي and على is still read by the dots.
@@ -32,9 +39,9 @@ const kinShare = 0.2
 // lenient returns the evidence as a list of words needs it: gaps count for
 // nothing, and a letter may stand for its kin.
 func (e *evidence) lenient() *evidence {
-	var l evidence
+	l := newEvidence(len(e[blank]))
 	for c := range e {
-		l[c] = slices.Clone(e[c])
+		copy(l[c], e[c])
 	}
 	add := func(to, from class, share float64) {
 		for t, chance := range e[from] {
@@ -42,8 +49,7 @@ func (e *evidence) lenient() *evidence {
 		}
 	}
 	add(blank, space, 1)
-	for _, letters := range kin {
-		family := classesOf(letters)
+	for _, family := range kin {
 		for _, a := range family {
 			for _, b := range family {
 				if a != b {
@@ -52,34 +58,38 @@ func (e *evidence) lenient() *evidence {
 			}
 		}
 	}
-	return &l
+	return l
 }
 
-// prefix is the beginning of a spelling, with the state S of the language
+// offer is the beginning of a spelling, with the state S of the language
 // that it is a beginning in.
-type prefix[S any] struct {
+type offer[S any] struct {
 	parent *prefix[S]
 	last   class
 	state  S
-	// chance is that of all the spellings that begin so.
-	chance float64
+	chance float64 // of all the spellings that begin so
+}
+
+// prefix is an offer that the search follows.
+type prefix[S any] struct {
+	offer[S]
 	// inLetter[t] and after[t] are the chances that the first t steps spell just
 	// this prefix, and that the last of them is its last letter, or a blank.
+	// They hold only until its children have theirs.
 	inLetter, after []float64
 }
 
 // spelling is a complete prefix and the chance that the writing says exactly that.
 type spelling[S any] struct {
-	classes []class
-	state   S
-	chance  float64
+	*prefix[S]
+	whole float64
 }
 
 // language says what may be written, as a machine that reads letters.
 type language[S any] struct {
 	start S
-	// next calls offer with each letter that may follow, and the state after it.
-	next     func(state S, offer func(class, S))
+	// next calls take with each letter that may follow, and the state after it.
+	next     func(state S, take func(class, S))
 	complete func(state S) bool
 	beam     int // how many prefixes of each length are followed
 }
@@ -90,7 +100,7 @@ type language[S any] struct {
 // writing and hardly on the size of the language.
 func (l language[S]) search(e *evidence, count int) []spelling[S] {
 	steps := len(e[blank])
-	root := &prefix[S]{state: l.start, inLetter: make([]float64, steps+1), after: make([]float64, steps+1)}
+	root := prefix[S]{offer: offer[S]{state: l.start}, inLetter: make([]float64, steps+1), after: make([]float64, steps+1)}
 	root.after[0] = 1
 	for t, chance := range e[blank] {
 		root.after[t+1] = flush(root.after[t] * chance)
@@ -98,32 +108,36 @@ func (l language[S]) search(e *evidence, count int) []spelling[S] {
 
 	var found []spelling[S]
 	var bar float64 // what a spelling must beat
-	var longer []prefix[S]
-	var order []int
-	for beam := []*prefix[S]{root}; len(beam) > 0; {
-		longer, order = longer[:0], order[:0]
-		for _, p := range beam {
-			l.next(p.state, func(c class, state S) {
-				if chance := p.chanceOf(c, e); chance > bar {
-					longer, order = append(longer, prefix[S]{parent: p, last: c, state: state, chance: chance}), append(order, len(order))
-				}
-			})
+	var parent *prefix[S]
+	var longer []offer[S]
+	take := func(c class, state S) {
+		if chance := parent.chanceOf(c, e); chance > bar {
+			longer = append(longer, offer[S]{parent, c, state, chance})
 		}
-		if len(order) > l.beam {
-			slices.SortFunc(order, func(a, b int) int { return cmp.Compare(longer[b].chance, longer[a].chance) })
+	}
+	var memory, parentsMemory []float64
+	for beam := []prefix[S]{root}; len(beam) > 0; memory, parentsMemory = parentsMemory, memory {
+		longer = longer[:0]
+		for i := range beam {
+			parent = &beam[i]
+			l.next(parent.state, take)
 		}
-		beam = beam[:0]
-		for _, i := range order[:min(len(order), l.beam)] {
-			p := longer[i]
-			p.follow(e)
-			beam = append(beam, &p)
-			if chance := p.inLetter[steps] + p.after[steps]; chance > bar && l.complete(p.state) {
-				found = append(found, spelling[S]{p.classes(), p.state, chance})
+		if len(longer) > l.beam {
+			slices.SortFunc(longer, func(a, b offer[S]) int { return cmp.Compare(b.chance, a.chance) })
+		}
+		beam = make([]prefix[S], min(len(longer), l.beam))
+		memory = slices.Grow(memory[:0], 2*(steps+1)*len(beam))
+		for i := range beam {
+			p := &beam[i]
+			p.offer = longer[i]
+			p.follow(e, memory[2*(steps+1)*i:2*(steps+1)*(i+1)])
+			if whole := p.inLetter[steps] + p.after[steps]; whole > bar && l.complete(p.state) {
+				found = append(found, spelling[S]{p, whole})
 			}
 		}
-		slices.SortStableFunc(found, func(a, b spelling[S]) int { return cmp.Compare(b.chance, a.chance) })
+		slices.SortStableFunc(found, func(a, b spelling[S]) int { return cmp.Compare(b.whole, a.whole) })
 		if len(found) >= count {
-			found, bar = found[:count], found[count-1].chance
+			found, bar = found[:count], found[count-1].whole
 		}
 	}
 	return found
@@ -146,14 +160,14 @@ func (p *prefix[S]) chanceOf(c class, e *evidence) float64 {
 	return sum
 }
 
-// follow fills in the prefix's chances at each step, from its parent's.
-func (p *prefix[S]) follow(e *evidence) {
-	n := len(e[blank]) + 1
-	both := make([]float64, 2*n)
-	p.inLetter, p.after = both[:n], both[n:]
+// follow fills in the prefix's chances at each step from its parent's, in the memory given.
+func (p *prefix[S]) follow(e *evidence, memory []float64) {
+	p.inLetter, p.after = memory[:len(memory)/2], memory[len(memory)/2:]
+	p.inLetter[0], p.after[0] = 0, 0
+	var inLetter, after float64
 	for t, chance := range e[p.last] {
-		p.inLetter[t+1] = flush((p.inLetter[t] + p.parent.opening(p.last, t)) * chance)
-		p.after[t+1] = flush((p.inLetter[t] + p.after[t]) * e[blank][t])
+		inLetter, after = flush((inLetter+p.parent.opening(p.last, t))*chance), flush((inLetter+after)*e[blank][t])
+		p.inLetter[t+1], p.after[t+1] = inLetter, after
 	}
 }
 

@@ -21,6 +21,19 @@ type Shortlist struct {
 	Choices    int       // the size of the lexicon, or 1
 }
 
+// strained says whether the writing looks far more like some other spelling than
+// like any candidate. A word one letter away from a number, as ثاني is from ثماني,
+// would otherwise pass for it: the odds of amounts are fitted on whole lines.
+func (s Shortlist) strained() bool {
+	const slackPerLetter = 0.35
+	return !slices.ContainsFunc(s.Candidates, func(c Candidate) bool {
+		return s.Rival.Score-c.Score <= slackPerLetter*float64(c.Letters)
+	})
+}
+
+// strainedShare is the most confidence that a strained amount gets, which is too little for a match.
+const strainedShare = 0.9
+
 // shortlisted is how many readings share the confidence, however few are shown.
 const shortlisted = 5
 
@@ -51,7 +64,7 @@ func Search(letters stage.Sequence, o Options) Shortlist {
 		}
 	default:
 		for _, found := range anyLetters(strict.seen(space, 0), count).search(strict, count) {
-			list.Candidates = append(list.Candidates, found.as(Reading{Text: textOf(found.classes)}))
+			list.Candidates = append(list.Candidates, found.as(Reading{Text: textOf(found.classes())}))
 		}
 	}
 	return list
@@ -60,7 +73,7 @@ func Search(letters stage.Sequence, o Options) Shortlist {
 const lowestScore = -1000
 
 func (s spelling[S]) as(reading Reading) Candidate {
-	return Candidate{reading, math.Log(s.chance), len(s.classes)}
+	return Candidate{reading, math.Log(s.whole), len(s.classes())}
 }
 
 // rival returns the best of all spellings, the empty one included.
@@ -92,10 +105,10 @@ func (e *evidence) seen(first class, least float64) (classes []class) {
 func anyLetters(classes []class, beam int) language[class] {
 	return language[class]{
 		start: space,
-		next: func(last class, offer func(class, class)) {
+		next: func(last class, take func(class, class)) {
 			for _, c := range classes {
 				if c != space || last != space {
-					offer(c, c)
+					take(c, c)
 				}
 			}
 		},

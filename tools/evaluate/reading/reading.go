@@ -124,6 +124,13 @@ func Words(reader *word.Reader, data string, dictionary []string) ([]Figure, err
 		inside = append(inside, all.where(func(a answer) bool { return slices.Contains(halves[half], a.Truth) })...)
 		outside = append(outside, all.where(func(a answer) bool { return !slices.Contains(halves[half], a.Truth) })...)
 	}
+	var asAmounts answers
+	chequeWords := word.ChequeWords().Entries
+	for i, letters := range s.letters {
+		if letters.Rows > 0 && !slices.Contains(chequeWords, s.words[i].Text) {
+			asAmounts = append(asAmounts, answer{Mistake: Mistake{Verdict: reader.Decide(letters, word.Options{Amount: true}).Verdict}})
+		}
+	}
 	unseenTexts := wordset.Unseen(texts)
 	unseen := func(a answer) bool { return slices.Contains(unseenTexts, a.Truth) }
 	seen := func(a answer) bool { return !unseen(a) }
@@ -141,6 +148,7 @@ func Words(reader *word.Reader, data string, dictionary []string) ([]Figure, err
 		inside.share("in the lexicon: called a match", matched),
 		outside.where(unseen).share("unseen, outside the lexicon: refused", refused),
 		inside.where(unseen).share("unseen, in the lexicon: refused", refused),
+		asAmounts.share("no amount, read as one: called a match", matched),
 	}
 	for _, band := range []struct {
 		name      string
@@ -179,17 +187,14 @@ func Finger(reader *word.Reader, data string) ([]Figure, error) {
 // Amounts measures the reader on pictures of synthetic amounts, each in a new
 // hand of one of the fonts.
 func Amounts(reader *word.Reader, fonts []*synth.Font, lines, jobs int) ([]Figure, error) {
-	seeds := make([]uint64, lines)
-	for i := range seeds {
-		seeds[i] = uint64(i)
-	}
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	var all answers
-	for a, err := range parallel.Map(slices.Values(seeds), jobs, func(seed uint64) (answer, error) {
+	for a, err := range parallel.Map(parallel.Count(lines), jobs, func(i int) (answer, error) {
+		seed := uint64(i)
 		rng := rand.New(rand.NewPCG(seed, 3520))
 		value := synth.RandomAmount(rng)
 		text := synth.AmountInWords(value, rng)
-		result, err := reader.Read(fonts[int(seed)%len(fonts)].Hand(rng.Uint64()).Image(text, seed), word.Options{Amount: true})
+		result, err := reader.Read(fonts[i%len(fonts)].Hand(rng.Uint64()).Image(text, seed), word.Options{Amount: true})
 		a := answer{Mistake: Mistake{Source: text, Truth: number(float64(value)), Verdict: result.Verdict}}
 		if len(result.Readings) > 0 {
 			a.Said = number(result.Readings[0].Amount)
