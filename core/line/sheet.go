@@ -53,6 +53,7 @@ func newSheet(page *raster.Gray, p pose) sheet {
 		small = small.Invert()
 	}
 	// Closing the light, not only growing it, leaves no dark rim where the leaf meets a dark table.
+	// raster.PaperLight only grows it, which a word needs, since its cells are as large as its letters.
 	const cell, reach = 4, 3
 	cells := small.Resize((small.W+cell-1)/cell, (small.H+cell-1)/cell)
 	light := cells.Lightest(reach).Darkest(reach).Smooth(raster.Box(1))

@@ -1,7 +1,11 @@
 # Debian's fonts-hosny-amiri, fonts-sil-lateef, fonts-sil-scheherazade and fonts-noto-core.
 LINE_FONTS ?= $(addprefix /usr/share/fonts/,opentype/fonts-hosny-amiri/Amiri-Regular.ttf opentype/lateef/Lateef-Regular.ttf \
 	truetype/scheherazade/Scheherazade-Regular.ttf truetype/noto/NotoNaskhArabic-Regular.ttf truetype/noto/NotoNastaliqUrdu-Regular.ttf)
-LINE_WORK := .cache/models/lines
+LINE_WORK ?= .cache/models/lines
+LINE_MODEL ?= models/lines.safetensors
+LINE_COMPOSED ?= 1200
+# Such as --set baselines.steps=10, for a trial.
+LINE_FLAGS ?=
 LINE_PAGES := $(abspath $(DATA))/manuscript-lines
 
 .PHONY: model-lines model-lines-twin bench-lines
@@ -9,19 +13,19 @@ LINE_PAGES := $(abspath $(DATA))/manuscript-lines
 $(LINE_WORK)/composed/labels.csv: $(wildcard tools/compose/*.go)
 	rm -rf $(@D)
 	mkdir -p $(LINE_WORK)
-	go run ./tools/compose -out $(@D) -pages 1200 -words $(DATA)/ahawp-paragraph-words/labels.csv $(LINE_FONTS)
+	go run ./tools/compose -out $(@D) -pages $(LINE_COMPOSED) -words $(DATA)/ahawp-paragraph-words/labels.csv $(LINE_FONTS)
 
 model-lines: command $(LINE_WORK)/composed/labels.csv
-	bin/ductus train --recipe lines --label script --out $(LINE_WORK)/float.safetensors $(LINE_PAGES)/labels.csv $(LINE_WORK)/composed/labels.csv
-	bin/ductus quantize --out models/lines.safetensors $(LINE_WORK)/float.safetensors
+	bin/ductus train --recipe lines --label script $(LINE_FLAGS) --out $(LINE_WORK)/float.safetensors $(LINE_PAGES)/labels.csv $(LINE_WORK)/composed/labels.csv
+	bin/ductus quantize --out $(LINE_MODEL) $(LINE_WORK)/float.safetensors
 
 # The same model without the 4th, 8th, 12th… real page, which the latin lines benchmark tests it on.
 model-lines-twin: command $(LINE_WORK)/composed/labels.csv
 	awk -F, -v OFS=, -v dir='$(LINE_PAGES)/' 'NR == 1 { print } NR % 4 != 1 { $$1 = dir $$1; $$2 = dir $$2; print }' $(LINE_PAGES)/labels.csv > $(LINE_WORK)/seen.csv
-	bin/ductus train --recipe lines --label script --out $(LINE_WORK)/twin-float.safetensors $(LINE_WORK)/seen.csv $(LINE_WORK)/composed/labels.csv
+	bin/ductus train --recipe lines --label script $(LINE_FLAGS) --out $(LINE_WORK)/twin-float.safetensors $(LINE_WORK)/seen.csv $(LINE_WORK)/composed/labels.csv
 	bin/ductus quantize --out $(LINE_WORK)/twin.safetensors $(LINE_WORK)/twin-float.safetensors
 
-KRAKEN := .cache/kraken/bin/python
+KRAKEN ?= .cache/kraken/bin/python
 
 $(KRAKEN):
 	python3 -m venv .cache/kraken

@@ -1,6 +1,9 @@
 # The word model trains on fonts and a word list from npm's and Debian's packages.
-WORD_MATERIAL := .cache/words
-WORD_TWIN := models/twins/words.safetensors
+WORD_MATERIAL ?= .cache/words
+WORD_TWIN ?= models/twins/words.safetensors
+WORD_MODEL ?= models/words.safetensors
+# Such as --limit 10s, for a trial.
+WORD_FLAGS ?=
 WORD_NPM := $(addprefix @fontsource/,$(addsuffix @5.3.0,amiri aref-ruqaa harmattan katibeh lateef lemonada \
 	marhey markazi-text mirza noto-nastaliq-urdu playpen-sans-arabic rakkas scheherazade-new))
 WORD_DEBIAN := fonts-arabeyes fonts-farsiweb fonts-freefarsi fonts-hosny-thabit fonts-kacst fonts-kacst-one \
@@ -17,7 +20,7 @@ $(WORD_MATERIAL)/ar.dic:
 	cp $(@D)/packages/usr/share/hunspell/ar.dic $@
 
 model-words: $(WORD_MATERIAL)/ar.dic
-	go run ./tools/trainwords --data $(DATA) --material $(WORD_MATERIAL) --twin $(WORD_TWIN) --out models/words.safetensors
+	go run ./tools/trainwords --data $(DATA) --material $(WORD_MATERIAL) --twin $(WORD_TWIN) --out $(WORD_MODEL) $(WORD_FLAGS)
 
 eval-words: command $(WORD_MATERIAL)/ar.dic
 	bin/ductus eval reading --data $(DATA) --material $(WORD_MATERIAL) --model $(WORD_TWIN)

@@ -157,7 +157,7 @@ func LoadState(a nn.Architecture, checkpoint []byte) (*State, error) {
 	if !ok {
 		return nil, errors.New("this is not a checkpoint of this net")
 	}
-	if len(rest) > 4*4*len(s.values.all) { // a fourth number for each is Muon's momentum
+	if plain, _ := s.MarshalBinary(); len(checkpoint) > len(plain) { // the rest is Muon's momentum
 		s.momentum = newNumbers(a)
 	}
 	for _, part := range s.parts() {

@@ -20,6 +20,7 @@ import (
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/models"
 	"github.com/ductus-project/ductus/tools/bench/lines/score"
+	"github.com/ductus-project/ductus/tools/bench/must"
 	"github.com/ductus-project/ductus/tools/dataset"
 	"github.com/ductus-project/ductus/tools/imagefile"
 )
@@ -38,13 +39,6 @@ type entry struct {
 
 type system func(path string) layout
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
-}
-
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of the sets")
 	twin := flag.String("twin", "", "a model that was trained without the latin benchmark's pages")
@@ -54,7 +48,7 @@ func main() {
 	runtime.GOMAXPROCS(1)
 
 	pages := func(set string) []dataset.Item {
-		return must(dataset.Read([]string{filepath.Join(*data, set, "labels.csv")}, dataset.Options{Label: "layout"}))
+		return must.Get(dataset.Read([]string{filepath.Join(*data, set, "labels.csv")}, dataset.Options{Label: "layout"}))
 	}
 	var latin []dataset.Item
 	for i, page := range pages("manuscript-lines") {
@@ -72,10 +66,10 @@ func main() {
 
 	fmt.Println("| System | Benchmark | F1 | Matched | Missed | False | Strays a page | ms a page |\n|---|---|---|---|---|---|---|---|")
 	if *twin != "" {
-		row("twin", "latin", latin, ours(must(model.Load(must(os.ReadFile(*twin)), catalog.All()))))
+		row("twin", "latin", latin, ours(must.Get(model.Load(must.Get(os.ReadFile(*twin)), catalog.All()))))
 	}
-	row("shipped", "arabic", arabic, ours(must(models.Load("lines"))))
-	seams := ours(must(model.New("seam-lines", must(model.ParseRecipe(must(models.Recipe("seam-lines")))), catalog.All())))
+	row("shipped", "arabic", arabic, ours(must.Get(models.Load("lines"))))
+	seams := ours(must.Get(model.New("seam-lines", must.Get(model.ParseRecipe(must.Get(models.Recipe("seam-lines")))), catalog.All())))
 	row("seam-lines", "latin", latin, seams)
 	row("seam-lines", "arabic", arabic, seams)
 	if *kraken != "" {
@@ -86,28 +80,26 @@ func main() {
 
 // ours times a model from the file to the lines, in processor time.
 func ours(m *model.Model) system {
-	finder, self := must(line.NewFinder(m)), &process.Process{Pid: int32(os.Getpid())}
+	finder, self := must.Get(line.NewFinder(m)), &process.Process{Pid: int32(os.Getpid())}
 	return func(path string) (result layout) {
-		before := must(self.Times())
-		for _, l := range must(finder.Find(must(imagefile.Read(path)), line.Options{})).Lines {
+		before := must.Get(self.Times())
+		for _, l := range must.Get(finder.Find(must.Get(imagefile.Read(path)), line.Options{})).Lines {
 			result.Lines = append(result.Lines, entry{Baseline: l.Baseline})
 		}
-		after := must(self.Times())
+		after := must.Get(self.Times())
 		result.Seconds = after.User + after.System - before.User - before.System
 		return result
 	}
 }
 
 func parse(text []byte) (l layout) {
-	if err := json.Unmarshal(text, &l); err != nil {
-		log.Fatal(err)
-	}
+	must.Do(json.Unmarshal(text, &l))
 	return l
 }
 
 func recorded(file string) system {
 	pages := map[string]layout{}
-	for text := range bytes.Lines(must(os.ReadFile(file))) {
+	for text := range bytes.Lines(must.Get(os.ReadFile(file))) {
 		page := parse(text)
 		pages[filepath.Base(page.Path)] = page
 	}
@@ -125,7 +117,7 @@ func row(name, benchmark string, pages []dataset.Item, find system) {
 	var seconds float64
 	for _, page := range pages {
 		var main, others, found []score.Polyline
-		for _, l := range parse(must(os.ReadFile(filepath.Join(filepath.Dir(page.Path), filepath.Base(page.Columns["truth"]))))).Lines {
+		for _, l := range parse(must.Get(os.ReadFile(filepath.Join(filepath.Dir(page.Path), filepath.Base(page.Columns["truth"]))))).Lines {
 			if l.Region == "main" {
 				main = append(main, score.Of(l.Baseline))
 			} else {

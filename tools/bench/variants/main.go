@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -18,20 +17,10 @@ import (
 	"github.com/ductus-project/ductus/core/catalog"
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/models"
+	"github.com/ductus-project/ductus/tools/bench/must"
 	"github.com/ductus-project/ductus/tools/corpus"
 	"github.com/ductus-project/ductus/tools/dataset"
 )
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
 
 func main() {
 	set := flag.String("set", "../shared/data/icdar2013-wi", "the set: each writer's first page is known")
@@ -44,13 +33,13 @@ func main() {
 	samples := flag.String("samples", "", "a folder for a picture of each variant, and an overlay of each page whose lines differ")
 	flag.Parse()
 
-	known, questioned := divide(must(corpus.Read([]string{*set}, dataset.Options{})), *each, *count)
+	known, questioned := divide(must.Get(corpus.Read([]string{*set}, dataset.Options{})), *each, *count)
 	var measures []measure
 	heading := []string{"Saved as"}
 	if *withHands {
-		m := must(models.Load("hand"))
+		m := must.Get(models.Load("hand"))
 		if *modelPath != "" {
-			m = must(model.Load(must(os.ReadFile(*modelPath)), catalog.All()))
+			m = must.Get(model.Load(must.Get(os.ReadFile(*modelPath)), catalog.All()))
 		}
 		measures, heading = append(measures, newWriters(m, known)), append(heading, "Top-1")
 	}
@@ -65,7 +54,7 @@ func main() {
 			continue
 		}
 		for number, page := range questioned {
-			picture := v.save(must(page.Load()), rand.New(rand.NewPCG(uint64(number), 0)))
+			picture := v.save(must.Get(page.Load()), rand.New(rand.NewPCG(uint64(number), 0)))
 			if number == 0 && *samples != "" {
 				writePNG(filepath.Join(*samples, v.name+".png"), picture.Image())
 			}
@@ -99,6 +88,6 @@ func divide(pages []corpus.Page, each, count int) (known, questioned []corpus.Pa
 
 func writePNG(path string, picture image.Image) {
 	var file bytes.Buffer
-	check((&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
-	check(os.WriteFile(path, file.Bytes(), 0o666))
+	must.Do((&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
+	must.Do(os.WriteFile(path, file.Bytes(), 0o666))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ductus-project/ductus/core/model"
 	"github.com/ductus-project/ductus/models"
 	"github.com/ductus-project/ductus/tools/bench/lines/score"
+	"github.com/ductus-project/ductus/tools/bench/must"
 	"github.com/ductus-project/ductus/tools/corpus"
 )
 
@@ -36,12 +37,12 @@ type writers struct {
 }
 
 func newWriters(m *model.Model, pages []corpus.Page) *writers {
-	recogniser := must(hand.New(m))
+	recogniser := must.Get(hand.New(m))
 	var known []hand.Known
 	for _, page := range pages {
-		known = append(known, hand.Known{Writer: page.Label, Sample: must(recogniser.Describe(must(page.Load())))})
+		known = append(known, hand.Known{Writer: page.Label, Sample: must.Get(recogniser.Describe(must.Get(page.Load())))})
 	}
-	return &writers{recogniser: recogniser, index: must(recogniser.NewIndex(known))}
+	return &writers{recogniser: recogniser, index: must.Get(recogniser.NewIndex(known))}
 }
 
 func (w *writers) add(q question) {
@@ -66,11 +67,11 @@ type lines struct {
 }
 
 func newLines(overlays string) *lines {
-	return &lines{finder: must(line.NewFinder(must(models.Load("lines")))), overlays: overlays}
+	return &lines{finder: must.Get(line.NewFinder(must.Get(models.Load("lines")))), overlays: overlays}
 }
 
 func (l *lines) add(q question) {
-	page := must(l.finder.Find(q.Gray, line.Options{}))
+	page := must.Get(l.finder.Find(q.Gray, line.Options{}))
 	found := make([]score.Polyline, len(page.Lines))
 	for i, each := range page.Lines {
 		for _, p := range score.Of(each.Baseline) {

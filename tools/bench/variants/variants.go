@@ -17,6 +17,7 @@ import (
 	"github.com/ductus-project/ductus/core/prepare"
 	"github.com/ductus-project/ductus/core/raster"
 	"github.com/ductus-project/ductus/core/scan"
+	"github.com/ductus-project/ductus/tools/bench/must"
 	"github.com/ductus-project/ductus/tools/imagefile"
 )
 
@@ -74,7 +75,7 @@ func variants() []variant {
 			return ruled(ruled(g, 59, rng).Transpose(), 59, rng).Transpose()
 		})},
 		{"dark-table", onDarkTable},
-		{"gallery-ink", plain(func(g *raster.Gray) *raster.Gray { return must(must(gallery.NewPage(colourJPEG(g))).LoadInk()) })},
+		{"gallery-ink", plain(func(g *raster.Gray) *raster.Gray { return must.Get(must.Get(gallery.NewPage(colourJPEG(g))).LoadInk()) })},
 		{"webp", plain(converted("webp", "75"))},
 		{"jpeg-2000", plain(converted("jp2", "35"))},
 		{"heic", plain(converted("heic", "50"))},
@@ -97,8 +98,8 @@ func colourJPEG(page *raster.Gray) *raster.Gray {
 		colours[v] = color.RGBA{uint8(40 + 200*v/255), uint8(60 + 165*v/255), uint8(160 + 30*v/255), 255}
 	}
 	var file bytes.Buffer
-	check(jpeg.Encode(&file, &image.Paletted{Pix: page.Pix, Stride: page.W, Rect: page.Bounds(), Palette: colours}, &jpeg.Options{Quality: 60}))
-	return must(scan.Decode(file.Bytes()))
+	must.Do(jpeg.Encode(&file, &image.Paletted{Pix: page.Pix, Stride: page.W, Rect: page.Bounds(), Palette: colours}, &jpeg.Options{Quality: 60}))
+	return must.Get(scan.Decode(file.Bytes()))
 }
 
 // ruled prints lines 2 or 3 pixels thick, from pale to nearly as dark as ink, up to 1° askew.
@@ -154,14 +155,14 @@ func onDarkTable(page *raster.Gray, rng *rand.Rand) saved {
 // converted saves the page through ImageMagick, for the lossy formats that Go cannot write.
 func converted(extension, quality string) func(*raster.Gray) *raster.Gray {
 	return func(page *raster.Gray) *raster.Gray {
-		folder := must(os.MkdirTemp("", "variant"))
+		folder := must.Get(os.MkdirTemp("", "variant"))
 		defer os.RemoveAll(folder)
 		path := filepath.Join(folder, "page."+extension)
 		var input bytes.Buffer
-		check((&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&input, page.Image()))
+		must.Do((&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&input, page.Image()))
 		convert := exec.Command("convert", "png:-", "-depth", "8", "-quality", quality, path)
 		convert.Stdin, convert.Stderr = &input, os.Stderr
-		check(convert.Run())
-		return must(imagefile.Read(path))
+		must.Do(convert.Run())
+		return must.Get(imagefile.Read(path))
 	}
 }
