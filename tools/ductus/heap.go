@@ -5,15 +5,14 @@ import (
 	"runtime/debug"
 )
 
-// ballast is never touched. Without it the heap is so small that each page takes several collections.
-var ballast []byte
-
-// collectLess puts the first collection off from 4 MB to 28, which a short run never reaches,
-// and adds the ballast after it.
-func collectLess() {
-	usual := debug.SetGCPercent(700)
-	runtime.AddCleanup(new([64]byte), func(percent int) {
-		ballast = make([]byte, 24<<20)
-		debug.SetGCPercent(percent)
-	}, usual)
+// collectLess puts the first collection off from 4 MB to 28, which a short run never reaches.
+// After it a ballast, which is never touched and which the caller keeps alive, spaces out the
+// others: the heap is so small that each page would take several.
+func collectLess() (ballast *[]byte) {
+	ballast = new([]byte)
+	runtime.AddCleanup(new([64]byte), func(usual int) {
+		*ballast = make([]byte, 24<<20)
+		debug.SetGCPercent(usual)
+	}, debug.SetGCPercent(700))
+	return ballast
 }

@@ -66,7 +66,7 @@ func newRoot() *cobra.Command {
 }
 
 func main() {
-	collectLess()
+	defer runtime.KeepAlive(collectLess())
 	cobra.EnableCommandSorting = false
 	cmd, err := newRoot().ExecuteC()
 	imagefile.EndHelpers()
