@@ -29,8 +29,8 @@ func (a *app) trainCommand() *cobra.Command {
 
 A SET is a CSV file with a path column and a label column, or a folder with one sub-folder for each label.
 The built-in recipes are ` + strings.Join(models.Recipes(), ", ") + ".",
-		Example: `  ductus train --recipe gfipml --out words.safetensors my-words/
-  ductus predict --model words.safetensors word.png`,
+		Example: `  ductus train --recipe gfipml --out my-words.safetensors my-words/
+  ductus predict --model my-words.safetensors word.png`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, sets []string) error {
 			m, err := modelfile.FromRecipe(recipe, changes)
