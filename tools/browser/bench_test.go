@@ -218,7 +218,7 @@ func BenchmarkJPEGAgreement(b *testing.B) {
 			seen[row[1]], known, set = true, append(known, row), set+filepath.Join(dir, row[0])+","+row[1]+"\n"
 		}
 	}
-	file := filepath.Join(b.TempDir(), "hands.gallery")
+	file := filepath.Join(b.TempDir(), "hands.ductus")
 	command[any](b, "enroll", "--gallery", file, writeFile(b, filepath.Join(b.TempDir(), "set.csv"), []byte(set)))
 	got := ask[[]identified](embed(b, dir), `async (known, questioned) => {
 		const ductus = await open({ workers: 1 });

@@ -64,11 +64,11 @@ func TestRenameMergeNoteDeleteUndoAndErase(t *testing.T) {
 
 func TestTheGalleryFileIsTheCommands(t *testing.T) {
 	dir, pages := syntheticSet(t, 2, 1)
-	theirs := filepath.Join(t.TempDir(), "command.gallery")
+	theirs := filepath.Join(t.TempDir(), "command.ductus")
 	command[any](t, "enroll", "--gallery", theirs, dir)
 	whole := readFile(t, theirs)
 	whole[len(whole)-9] ^= 1
-	damaged := writeFile(t, filepath.Join(t.TempDir(), "damaged.gallery"), whole)
+	damaged := writeFile(t, filepath.Join(t.TempDir(), "damaged.ductus"), whole)
 	third := writePNG(t, filepath.Join(t.TempDir(), "third.png"), syntheticPage(2, 0))
 
 	u := arrive(t, nil)

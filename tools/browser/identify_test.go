@@ -79,7 +79,7 @@ func ranksAsTheCommand(t *testing.T, pages [][]string) {
 	u.give("#questioned", questioned...)
 	u.await("#results")
 
-	gallery := filepath.Join(t.TempDir(), "hands.gallery")
+	gallery := filepath.Join(t.TempDir(), "hands.ductus")
 	command[any](t, "enroll", "--gallery", gallery, writeFile(t, filepath.Join(t.TempDir(), "set.csv"), []byte(set)))
 	shown, saved := u.texts(".ranking .name"), table(t, u.download("#csv"))
 	row, furthest := 0, 0.0

@@ -28,7 +28,7 @@ func TestTheMainFlowInOtherBrowsers(t *testing.T) {
 		t.Skip("run with -others")
 	}
 	dir, _ := syntheticSet(t, 3, 1)
-	gallery := filepath.Join(t.TempDir(), "hands.gallery")
+	gallery := filepath.Join(t.TempDir(), "hands.ductus")
 	command[any](t, "enroll", "--gallery", gallery, dir)
 	photo := photograph(t, syntheticPage(1, 1).Turn(3), 2280, 3300)
 	var scan bytes.Buffer

@@ -16,7 +16,7 @@ type Engine struct {
 	Stages   []stage.Definition
 	Decoders scan.Decoders
 	Ops      map[string]Op
-	// Partial marks the small module, which leaves to the full one whatever it lacks.
+	// Partial marks the main module, which leaves to the full one whatever it lacks.
 	Partial bool
 
 	models map[int]loaded
@@ -57,7 +57,7 @@ type Entry struct {
 	Sample     []byte
 }
 
-// Ops returns the jobs of the small module.
+// Ops returns the jobs of the main module.
 func Ops() map[string]Op {
 	return map[string]Op{
 		"count":      count,

@@ -40,7 +40,7 @@ func (c *GalleryView) export() {
 	})
 }
 
-const galleryExtension = ".gallery"
+const galleryExtension = ".ductus"
 
 func (c *GalleryView) merge(event vugu.DOMEvent) {
 	file := uploads(event)[0].file

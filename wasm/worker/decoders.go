@@ -34,6 +34,8 @@ func (s services) decode(file *io.SectionReader, format scan.Format) (*raster.Gr
 	}
 	if header.W*header.H < smallPage {
 		debug.SetGCPercent(lateCollection)
+	} else {
+		debug.SetGCPercent(earlyCollection) // the job may have had a small page first
 	}
 	// The browser would blow packed pixels up to four bytes each.
 	if header.W*header.H > fewPixels && !header.Packed {

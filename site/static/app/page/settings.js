@@ -9,7 +9,7 @@ const html = document.documentElement;
  * @param {string} key
  * @param {string} [value]
  */
-export function setting(key, value) {
+function setting(key, value) {
   try {
     if (value !== undefined) localStorage.setItem(`ductus.${key}`, value);
     return localStorage.getItem(`ductus.${key}`);

@@ -1,5 +1,5 @@
 // A worker's loop. It is joined with wasm_exec.js and pixels.js into one script,
-// and runs each job in the small module, or in the full one if the small one says so.
+// and runs each job in the main module, or in the full one if the main one lacks something.
 
 /* global decodeInBrowser */
 
