@@ -25,7 +25,7 @@ type view struct {
 // enoughWriting is the length of lines, in their heights, that shows how a page lies.
 const enoughWriting = 12
 
-// viewer looks at one page. After an error of the net it sees nothing.
+// viewer looks at one page. A look at which the net fails sees nothing, and leaves its error.
 type viewer struct {
 	net  *nn.Net
 	page *raster.Gray

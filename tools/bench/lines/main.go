@@ -50,9 +50,12 @@ func main() {
 	pages := func(set string) []dataset.Item {
 		return must.Get(dataset.Read([]string{filepath.Join(*data, set, "labels.csv")}, dataset.Options{Label: "layout"}))
 	}
-	var latin []dataset.Item
+	var latin, withRegister []dataset.Item
 	for i, page := range pages("manuscript-lines") {
-		if i%4 == 3 {
+		switch i % 4 {
+		case 0:
+			withRegister = append(withRegister, page)
+		case 3:
 			latin = append(latin, page)
 		}
 	}
@@ -69,6 +72,7 @@ func main() {
 		row("twin", "latin", latin, ours(must.Get(model.Load(must.Get(os.ReadFile(*twin)), catalog.All()))))
 	}
 	row("shipped", "arabic", arabic, ours(must.Get(models.Load("lines"))))
+	row("shipped", "training pages with a register", withRegister, ours(must.Get(models.Load("lines"))))
 	seams := ours(must.Get(model.New("seam-lines", must.Get(model.ParseRecipe(must.Get(models.Recipe("seam-lines")))), catalog.All())))
 	row("seam-lines", "latin", latin, seams)
 	row("seam-lines", "arabic", arabic, seams)
