@@ -24,38 +24,43 @@ func Connect(runs []Run) []Component {
 	}
 	above := 0
 	for i, r := range runs {
-		first[i] = int32(i)
 		for runs[above].Y < r.Y-1 || runs[above].Y == r.Y-1 && runs[above].Right < r.Left {
 			above++
 		}
+		own := int32(i)
+		first[i] = own
 		for j := above; runs[j].Y == r.Y-1 && runs[j].Left <= r.Right; j++ {
-			a, b := root(int32(i)), root(int32(j))
-			first[max(a, b)] = min(a, b)
+			other := root(int32(j))
+			first[max(own, other)], own = min(own, other), min(own, other)
 		}
 	}
-	var sizes []int
-	number := make([]int32, len(runs))
-	for i := range runs {
-		if r := root(int32(i)); r == int32(i) {
-			number[i], sizes = int32(len(sizes)), append(sizes, 0)
+	// Each run points to an earlier one, so first can become each run's component as it is read.
+	var tallies []tally
+	for i, r := range runs {
+		if int(first[i]) == i {
+			first[i], tallies = int32(len(tallies)), append(tallies, tally{left: r.Left})
 		} else {
-			number[i] = number[r]
+			first[i] = first[first[i]]
 		}
-		sizes[number[i]]++
+		t := &tallies[first[i]]
+		*t = tally{t.runs + 1, t.area + r.Right - r.Left, min(t.left, r.Left), max(t.right, r.Right)}
 	}
-	components, store := make([]Component, len(sizes)), make([]Run, len(runs))
-	for i, size := range sizes {
-		components[i].Runs, store = store[:0:size], store[size:]
+	components, store, next := make([]Component, len(tallies)), make([]Run, len(runs)), make([]int32, len(tallies)+1)
+	for i, t := range tallies {
+		next[i+1] = next[i] + t.runs
 	}
 	for i, r := range runs {
-		c := &components[number[i]]
-		c.Runs, c.Area = append(c.Runs, r), c.Area+int(r.Right-r.Left)
+		store[next[first[i]]] = r
+		next[first[i]]++
 	}
-	for i := range components {
-		components[i].Bounds = RunBounds(components[i].Runs)
+	for i, t := range tallies {
+		own := store[next[i]-t.runs : next[i] : next[i]]
+		components[i] = Component{image.Rect(int(t.left), int(own[0].Y), int(t.right), int(own[len(own)-1].Y)+1), int(t.area), own}
 	}
 	return components
 }
+
+type tally struct{ runs, area, left, right int32 }
 
 // Gray draws the component alone, on paper the size of its bounds.
 func (c Component) Gray() *Gray {

@@ -19,23 +19,23 @@ func (g *Gray) Resize(w, h int) *Gray {
 	if w == g.W && h == g.H {
 		return g
 	}
-	out, down := NewGray(w, h), resampling(g.H, h)
+	out, down := NewGray(w, h), newResampling(g.H, h)
 	if w == g.W {
-		blendRows(out.Pix, g.Pix, w, down)
+		down.blend(out.Pix, g.Pix, w, 0)
 		return out
 	}
 	// Vectors run along rows, so the width is changed on a transposed band, which stays in cache.
 	const band = 128
-	across, size := resampling(g.W, w), min(band, h)*max(g.W, w)
+	across, size := newResampling(g.W, w), min(band, h)*max(g.W, w)
 	room := bands.Get().(*[]uint8)
 	defer bands.Put(room)
 	*room = slices.Grow((*room)[:0], 2*size)
 	a, b := (*room)[:size], (*room)[size:2*size]
 	for next, rows := 0, min(band, h); next < h; next += rows {
 		top := min(next, h-rows) // the last band overlaps the one before
-		blendRows(a, g.Pix, g.W, down[top:top+rows])
+		down.blend(a[:rows*g.W], g.Pix, g.W, top)
 		kernel.Transpose(b[:rows*g.W], a[:rows*g.W], g.W)
-		blendRows(a, b, rows, across)
+		across.blend(a[:rows*w], b, rows, 0)
 		kernel.Transpose(out.Pix[top*w:][:rows*w], a[:rows*w], rows)
 	}
 	return out
@@ -51,32 +51,35 @@ func (g *Gray) Scale(factor float64) *Gray {
 // Fit shrinks g, if needed, so that its longer side is at most side.
 func (g *Gray) Fit(side int) *Gray { return g.Scale(min(1, float64(side)/float64(max(g.W, g.H)))) }
 
-// taps are the weights of some neighbouring rows.
-type taps struct {
-	first   int
+// resampling says how each of some new rows is blended from the old ones.
+type resampling struct {
+	rows    []taps
 	weights []uint16
 }
 
-// resampling returns how each of some new rows is blended from the old ones.
-func resampling(from, to int) []taps {
-	all, ratio := make([]taps, to), float64(from)/float64(to)
+// taps are the first of some neighbouring rows, and where their weights lie.
+type taps struct{ first, from, to int32 }
+
+func newResampling(from, to int) resampling {
+	ratio := float64(from) / float64(to)
 	reach := max(1, ratio)
-	shape, weights := make([]float32, int(2*reach)+2), make([]uint16, 0, to*(int(2*reach)+1))
-	for y := range all {
+	r, shape := resampling{make([]taps, to), make([]uint16, 0, to*(int(2*reach)+1))}, make([]float32, int(2*reach)+2)
+	for y := range r.rows {
 		centre := (float64(y)+0.5)*ratio - 0.5
 		first, last := max(0, int(math.Floor(centre-reach))+1), min(from-1, int(math.Ceil(centre+reach))-1)
 		for row := first; row <= last; row++ {
 			shape[row-first] = float32(reach - math.Abs(float64(row)-centre))
 		}
-		weights = blendWeights(weights[len(weights):], shape[:last+1-first])
-		all[y] = taps{first, weights}
+		r.rows[y] = taps{int32(first), int32(len(r.weights)), int32(len(r.weights) + last + 1 - first)}
+		r.weights = blendWeights(r.weights, shape[:last+1-first])
 	}
-	return all
+	return r
 }
 
-func blendRows(dst, src []uint8, w int, rows []taps) {
-	for y, t := range rows {
-		kernel.Blend(dst[y*w:][:w], src[t.first*w:], w, t.weights)
+// blend writes some of the new rows, from top on, each w long.
+func (r resampling) blend(dst, src []uint8, w, top int) {
+	for y, t := range r.rows[top:][:len(dst)/w] {
+		kernel.Blend(dst[y*w:][:w], src[int(t.first)*w:], w, r.weights[t.from:t.to])
 	}
 }
 
