@@ -8,13 +8,24 @@ import (
 
 // Grow thickens the ink by a number of pixels on every side, with a round brush,
 // or thins it if the number is negative. A fraction of a pixel needs a binary image.
+// With no change to make it returns g itself.
 func (g *Gray) Grow(pixels float64) *Gray {
 	const negligible, sigma = 0.15, 0.7
-	whole := int(math.Round(pixels))
-	pick, radius := kernel.Darker, max(whole, -whole)
-	if whole < 0 {
-		pick = kernel.Lighter
+	whole, out := int(math.Round(pixels)), g
+	if whole > 0 {
+		out = g.overDisc(whole, kernel.Darker)
+	} else if whole < 0 {
+		out = g.overDisc(-whole, kernel.Lighter)
 	}
+	if rest := pixels - float64(whole); math.Abs(rest) > negligible {
+		// A blurred edge crosses each grey level at its own distance from the true one.
+		out = out.Blur(sigma).Threshold(uint8(Paper * (1 + math.Erf(rest/sigma/math.Sqrt2)) / 2))
+	}
+	return out
+}
+
+// overDisc replaces each pixel by the pick of the disc around it.
+func (g *Gray) overDisc(radius int, pick func(dst, a, b []uint8)) *Gray {
 	out, padded := g.Clone(), g.Crop(g.Bounds().Inset(-radius))
 	for y := range out.H {
 		for dy := -radius; dy <= radius; dy++ {
@@ -23,10 +34,6 @@ func (g *Gray) Grow(pixels float64) *Gray {
 				pick(out.Row(y), out.Row(y), padded.Row(y + radius + dy)[radius+dx:])
 			}
 		}
-	}
-	if rest := pixels - float64(whole); math.Abs(rest) > negligible {
-		// A blurred edge crosses each grey level at its own distance from the true one.
-		out = out.Blur(sigma).Threshold(uint8(Paper * (1 + math.Erf(rest/sigma/math.Sqrt2)) / 2))
 	}
 	return out
 }
