@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 
 	"github.com/gen2brain/heic"
 
@@ -37,6 +38,7 @@ func decodeHEIC(file *io.SectionReader, expect func(pixels int)) (*raster.Gray, 
 		return nil, err
 	}
 	expect(pixels)
+	defer debug.SetGCPercent(debug.SetGCPercent(10)) // libheif's memory is copied each time that it grows
 	picture, err := heic.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, errors.New("it is damaged, or of a kind that phones do not write")

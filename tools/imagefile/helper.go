@@ -56,7 +56,6 @@ type server struct {
 
 // serveParent ends the process when the parent closes its input or dies, even in the middle of a page.
 func serveParent() {
-	debug.SetGCPercent(10) // libheif's memory is copied each time that it grows
 	requests := make(chan request)
 	go func() {
 		for in := gob.NewDecoder(bufio.NewReader(os.Stdin)); ; {
