@@ -132,7 +132,10 @@ func mulWindowsPlain(dst Outputs, a Windows, _ int, b []float32) {
 
 // MaxWindows pools n channels: dst[i*n+c] is the largest of the values that lie
 // c after the elements of row i.
-func MaxWindows(dst []float32, a Windows, n int) { maxWindows(dst, a, n) }
+func MaxWindows(dst []float32, a Windows, n int) {
+	a.check(n)
+	maxWindows(dst[:len(a.Rows)*n], a, n)
+}
 
 func maxWindowsPlain(dst []float32, a Windows, n int) {
 	for i, corner := range a.Rows {

@@ -261,16 +261,21 @@ func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int
 }
 
 func maxWindowsSIMD(dst []float32, a Windows, n int) {
-	var most simd.Float32s
+	lanes := simd.Float32s{}.Len()
+	if n < lanes {
+		maxWindowsPlain(dst, a, n)
+		return
+	}
+	from, to, first, others := start(a.Data), start(dst), int(a.Cols[0]), a.Cols[1:]
 	for i, corner := range a.Rows {
-		for c := 0; c < n; c += most.Len() {
-			from := a.Data[int(corner)+c:]
-			most = loadUpTo(from[a.Cols[0]:])
-			for _, place := range a.Cols[1:] {
-				v := loadUpTo(from[place:])
+		for next := 0; next < n; next += lanes {
+			c := min(next, n-lanes) // the last vector overlaps the one before
+			most := simd.LoadFloat32s(floats(from, int(corner)+first+c))
+			for _, place := range others {
+				v := simd.LoadFloat32s(floats(from, int(corner+place)+c))
 				most = v.IfElse(v.Greater(most), most)
 			}
-			most.StorePart(dst[i*n+c : (i+1)*n])
+			most.Store(floats(to, i*n+c))
 		}
 	}
 	leave()
