@@ -34,12 +34,17 @@ func (c Codes) setRow(y int, codes []float32) {
 
 // counts says how many pixels have each code, leaving out the blank ones.
 func (c Codes) counts() []float32 {
-	counts := make([]int32, c.Count)
-	for _, code := range c.Pix {
-		if code != c.Blank {
+	counts, blank := make([]int32, c.Count), [4]uint16{c.Blank, c.Blank, c.Blank, c.Blank}
+	for i := 0; i < len(c.Pix); i += len(blank) {
+		codes := c.Pix[i:min(i+len(blank), len(c.Pix))]
+		if len(codes) == len(blank) && [4]uint16(codes) == blank {
+			continue // most of a page
+		}
+		for _, code := range codes {
 			counts[code]++
 		}
 	}
+	counts[c.Blank] = 0
 	return asFloats(counts)
 }
 

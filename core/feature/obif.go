@@ -15,23 +15,23 @@ import (
 // A pixel is flat where no answer exceeds epsilon times its brightness. Beyond the image lies paper.
 func OBIF(g *raster.Gray, sigma, epsilon float64) Codes {
 	filters := gaussianDerivatives(sigma)
-	margin := len(filters[0]) / 2
-	across, down := make([][3]float32, margin+1), make([][3]float32, margin+1)
-	for order, filter := range filters {
-		for k, weight := range filter[margin:] {
-			across[k][order], down[k][order] = weight, -weight // from darkness to brightness, less the paper's 1
-		}
-	}
+	margin, down := len(filters[0])/2, kernel.Stack(filters[:])
+	kernel.Scale(down.Data, -1) // from darkness to brightness, less the paper's 1
 	columns, rows := kernel.NewMatrix(3, g.W+2*margin), kernel.NewMatrix(6, g.W)
-	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), XX: rows.Row(2), Y: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
+	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), Y: rows.Row(2), XX: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
 	paper, labels := slices.Repeat([]float32{1}, g.W), make([]float32, g.W)
 
 	codes := Codes{W: g.W, H: g.H, Count: kernel.Symmetries, Pix: make([]uint16, len(g.Pix))}
 	for y, around := range surroundings(g, margin) {
-		kernel.Derivatives(columns, around.Pix, around.W, down)
-		kernel.Derivatives(rows.Slice(0, 3), columns.Row(0), 1, across)
-		kernel.Derivatives(rows.Slice(3, 6), columns.Row(1), 1, across)
-		kernel.WeightedSum(jet.YY, columns.Row(2), 1, filters[0]) // in place of a third derivative
+		for order := range filters {
+			kernel.WeightedSum(columns.Row(order), around.Pix, around.W, down.Row(order))
+		}
+		kernel.WeightedSum(jet.Level, columns.Row(0), 1, filters[0])
+		kernel.WeightedSum(jet.X, columns.Row(0), 1, filters[1])
+		kernel.WeightedSum(jet.XX, columns.Row(0), 1, filters[2])
+		kernel.WeightedSum(jet.Y, columns.Row(1), 1, filters[0])
+		kernel.WeightedSum(jet.XY, columns.Row(1), 1, filters[1])
+		kernel.WeightedSum(jet.YY, columns.Row(2), 1, filters[0])
 		kernel.AddScaled(jet.Level, paper, 1)
 		kernel.Symmetry(labels, jet, float32(epsilon))
 		codes.setRow(y, labels)

@@ -19,6 +19,8 @@ func TestColumnsCountPairsButNotBarePaper(t *testing.T) {
 	a := Codes{Count: 2, Blank: 1, Pix: []uint16{0, 0, 1, 1, 1}}
 	b := Codes{Count: 3, Blank: 2, Pix: []uint16{1, 1, 0, 2, 2}}
 	stagetest.Near(t, "columns", crossCounts(a, b).Data, []float32{0, 2, 0, 1, 0, 0}, 0)
+	alone := Codes{Count: 3, Blank: 2, Pix: []uint16{2, 2, 2, 2, 1, 2, 0, 1, 2, 1}}
+	stagetest.Near(t, "one scale", alone.counts(), []float32{1, 3, 0}, 0)
 }
 
 func TestColumnHistogramsIgnoreMargins(t *testing.T) {
