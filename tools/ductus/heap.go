@@ -1,18 +1,12 @@
 package main
 
-import (
-	"runtime"
-	"runtime/debug"
-)
+import "runtime/debug"
 
-// collectLess puts the first collection off from 4 MB to 28, which a short run never reaches.
-// After it a ballast, which is never touched and which the caller keeps alive, spaces out the
-// others: the heap is so small that each page would take several.
-func collectLess() (ballast *[]byte) {
-	ballast = new([]byte)
-	runtime.AddCleanup(new([64]byte), func(usual int) {
-		*ballast = make([]byte, 24<<20)
-		debug.SetGCPercent(usual)
-	}, debug.SetGCPercent(700))
-	return ballast
+// collectLess returns a ballast, which the caller keeps alive and nothing touches. The live heap
+// is so small that each page would take several collections, after each of which the runtime
+// would give memory back, only to fault it in again. With the ballast it collects every 25 MB,
+// and keeps a tenth of the whole in hand.
+func collectLess() (ballast []byte) {
+	debug.SetGCPercent(20)
+	return make([]byte, 128<<20)
 }
