@@ -37,7 +37,7 @@ type Page struct {
 // NewPage makes the pictures of an upright page. The caller gives it its ID, names and sample.
 func NewPage(original *raster.Gray) (*Page, error) {
 	evened, encode := original, encodeBilevel
-	if !isBilevel(original) {
+	if !original.IsBinary() {
 		evened, encode = prepare.EvenLight(withinInkPixels(original)), encodeGrey
 	}
 	ink, err := encode(evened)

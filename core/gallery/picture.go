@@ -31,18 +31,6 @@ func encodeJPEG(page *raster.Gray, quality int) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-const lowBits = 0x0101010101010101 // of each byte of a word
-
-func isBilevel(page *raster.Gray) bool {
-	pix := page.Pix
-	for ; len(pix) >= 8; pix = pix[8:] {
-		if word := binary.LittleEndian.Uint64(pix); word != word&lowBits*raster.Paper {
-			return false
-		}
-	}
-	return bytes.Count(pix, []byte{raster.Ink})+bytes.Count(pix, []byte{raster.Paper}) == len(pix)
-}
-
 // encodeBilevel writes a 1-bit grey PNG, which image/png cannot.
 func encodeBilevel(page *raster.Gray) ([]byte, error) {
 	stride := 1 + (page.W+7)/8 // each row begins with its filter: 0, none
@@ -52,6 +40,7 @@ func encodeBilevel(page *raster.Gray) ([]byte, error) {
 		copy(padded, page.Row(y))
 		row := packed[y*stride+1:][:stride-1]
 		for i := range row {
+			const lowBits = 0x0101010101010101
 			const gather = 0x8040201008040201 // moves each byte's low bit into the top byte, first pixel highest
 			row[i] = byte(binary.LittleEndian.Uint64(padded[8*i:]) & lowBits * gather >> 56)
 		}

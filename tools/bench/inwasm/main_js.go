@@ -14,6 +14,7 @@ import (
 	"github.com/ductus-project/ductus/core/scan"
 	"github.com/ductus-project/ductus/core/stage"
 	"github.com/ductus-project/ductus/models"
+	"github.com/ductus-project/ductus/tools/bench/must"
 )
 
 func main() {
@@ -21,22 +22,15 @@ func main() {
 	select {}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // timeStages takes an image file, and gives the ID and the seconds of each stage of the hand model.
 func timeStages(_ js.Value, args []js.Value) any {
 	file := make([]byte, args[0].Length())
 	js.CopyBytesToGo(file, args[0])
-	document := must(scan.Decoders{}.Open(bytes.NewReader(file), int64(len(file))))
-	page, m := must(document.Page(1)), must(models.Load("hand"))
+	document := must.Get(scan.Decoders{}.Open(bytes.NewReader(file), int64(len(file))))
+	page, m := must.Get(document.Page(1)), must.Get(models.Load("hand"))
 	var times []any
 	start := time.Now()
-	must(m.Chain.Trace(stage.Image{Gray: page}, func(step *model.Step, _ stage.Value) {
+	must.Get(m.Chain.Trace(stage.Image{Gray: page}, func(step *model.Step, _ stage.Value) {
 		times = append(times, map[string]any{"stage": step.ID, "seconds": time.Since(start).Seconds()})
 		start = time.Now()
 	}))
@@ -55,11 +49,11 @@ func noise(rows, cols int) kernel.Matrix {
 func kernelNamed(_ js.Value, args []js.Value) any {
 	page := (&raster.Plane{W: 2000, H: 2000, Pix: noise(2000, 2000).Data}).Gray()
 	a, b := noise(512, 512), noise(512, 512)
-	net := must(nn.New(must(nn.Parse("input 32; conv 32 3x3 relu")), []kernel.Matrix{noise(32, 9*32), noise(1, 32)}))
+	net := must.Get(nn.New(must.Get(nn.Parse("input 32; conv 32 3x3 relu")), []kernel.Matrix{noise(32, 9*32), noise(1, 32)}))
 	maps := nn.Tensor{H: 96, W: 96, C: 32, Data: noise(96*96, 32).Data}
 	job := map[string]func(){
 		"product":     func() { kernel.MatMul(a, b) },
-		"convolution": func() { must(net.Forward(maps)) },
+		"convolution": func() { must.Get(net.Forward(maps)) },
 		"blur":        func() { page.Blur(4) },
 		"resize":      func() { page.Resize(1200, 1200) },
 		"bilateral":   func() { page.Bilateral(2, 2, 25) },

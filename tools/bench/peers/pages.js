@@ -24,7 +24,14 @@ const runners = {
     const { open } = await import("/site/ductus.js");
     const ductus = await open({ workers, simd, gallery: gallery && (await load(gallery)) });
     const options = { lexicon: lexicon && (await load(lexicon)) };
-    return { answer: (image) => ductus[call](image, options), close: ductus.close };
+    // A few bytes after its end make an image a new one, which no gallery has.
+    const another = (image) => new Blob([image, crypto.randomUUID()]);
+    const answer = {
+      enroll: (image) => ductus.enroll("A", another(image)),
+      compare: (image) => ductus.compare(image, another(image)),
+      group: (image) => ductus.group([image, another(image)]),
+    }[call] ?? ((image) => ductus[call](image, options));
+    return { answer, close: ductus.close };
   },
 
   async tesseract({ language, layout }) {
