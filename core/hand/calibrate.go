@@ -44,11 +44,16 @@ func (r *Recogniser) WithPopulation(known []Known) (*Recogniser, error) {
 // fit calibrates on pairs whose writers are kept out of the background that judges
 // them. Pairs from two hands are of one kind of writing, as users' pairs are.
 func (p *population) fit(known []Known, rng *rand.Rand) error {
-	const folds, kinds, fewestPairs, largestFold = 4, 5, 10, 1000
+	const folds, kinds, sortings, fewestPairs, largestFold = 4, 5, 8, 10, 1000
 	if err := p.fitBackground(known, rng); err != nil {
 		return err
 	}
-	kindOf, writers := reduce.Nearest(p.Places, reduce.KMeans(p.Places, kinds, rng)), map[string]int{}
+	// Where k-means draws the borders between kinds is partly chance, so a pair counts once for each of several sortings.
+	var sorted [sortings][]int
+	for i := range sorted {
+		sorted[i] = reduce.Nearest(p.Places, reduce.KMeans(p.Places, kinds, rng))
+	}
+	writers := map[string]int{}
 	for _, k := range known {
 		if _, ok := writers[k.Writer]; !ok {
 			writers[k.Writer] = len(writers)
@@ -72,10 +77,15 @@ func (p *population) fit(known []Known, rng *rand.Rand) error {
 		for a, i := range tested {
 			traits[a] = judge.traitOf(known[i].Sample)
 			for b, j := range tested[:a] {
+				l := likenessOf(traits[a], traits[b])
 				if known[i].Writer == known[j].Writer {
-					same = append(same, likenessOf(traits[a], traits[b]))
-				} else if kindOf[i] == kindOf[j] {
-					different = append(different, likenessOf(traits[a], traits[b]))
+					same = append(same, l)
+					continue
+				}
+				for _, kindOf := range sorted {
+					if kindOf[i] == kindOf[j] {
+						different = append(different, l)
+					}
 				}
 			}
 		}

@@ -58,7 +58,7 @@ func TestLikeliestIsTheTopOfASoftmax(t *testing.T) {
 		Scale(v, 20)
 		want, total := make([]float64, n), 0.0
 		for i, x := range v {
-			if below := float64(slices.Max(v) - x); below < 5 {
+			if below := float64(slices.Max(v) - x); below < 6 {
 				want[i] = math.Exp(-below)
 				total += want[i]
 			}

@@ -3,9 +3,9 @@ package kernel
 import "math"
 
 // Likeliest is Softmax, to within 2%, of those values of v whose chances are more than
-// about 1/150 of the best, in no set order. It uses the memory of room, which is as long as v.
+// about 1/400 of the best, in no set order. It uses the memory of room, which is as long as v.
 func Likeliest(room []Share, v []float32) []Share {
-	const negligible = 5 // the logarithm of those odds
+	const negligible = 6 // the logarithm of those odds
 	top, count := nearTop(room[:len(v)], v, negligible)
 	var total float32
 	shares := room[:count]

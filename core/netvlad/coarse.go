@@ -3,7 +3,7 @@ package netvlad
 import "github.com/ductus-project/ductus/core/kernel"
 
 // coarseNet is a trained net as it is applied: its products are taken in 16 bits, and
-// each descriptor goes only to the dozen or so centres that have nearly all of it.
+// each descriptor goes only to the twenty or so centres that have nearly all of it.
 type coarseNet struct {
 	project, assign         *kernel.Coarse
 	projectBias, assignBias []float32
