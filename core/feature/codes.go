@@ -24,9 +24,9 @@ func (c Codes) Bytes() int { return 2 * len(c.Pix) }
 // Row returns row y, sharing its storage.
 func (c Codes) Row(y int) []uint16 { return c.Pix[y*c.W : (y+1)*c.W] }
 
-// setRow stores codes that a kernel has worked out in floating point.
-func (c Codes) setRow(y int, codes []float32) {
-	row := c.Row(y)[:len(codes)]
+// storeCodes stores codes that a kernel has worked out in floating point.
+func storeCodes(row []uint16, codes []float32) {
+	row = row[:len(codes)]
 	for x, code := range codes {
 		row[x] = uint16(int32(code))
 	}

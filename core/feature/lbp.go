@@ -38,7 +38,7 @@ func LBP(g *raster.Gray, points int, radius float64) Codes {
 			upper := around.Pix[centre+t.offset:]
 			kernel.MarkLighter(row, around.Pix[centre:], upper, upper[width:], t.right, t.down, float32(int(1)<<i))
 		}
-		codes.setRow(y, row)
+		storeCodes(codes.Row(y), row)
 	}
 	return codes
 }

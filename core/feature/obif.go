@@ -17,24 +17,28 @@ func OBIF(g *raster.Gray, sigma, epsilon float64) Codes {
 	filters := gaussianDerivatives(sigma)
 	margin, down := len(filters[0])/2, kernel.Stack(filters[:])
 	kernel.Scale(down.Data, -1) // from darkness to brightness, less the paper's 1
-	columns, rows := kernel.NewMatrix(3, g.W+2*margin), kernel.NewMatrix(6, g.W)
-	jet := &kernel.Jet{Level: rows.Row(0), X: rows.Row(1), Y: rows.Row(2), XX: rows.Row(3), XY: rows.Row(4), YY: rows.Row(5)}
-	paper, labels := slices.Repeat([]float32{1}, g.W), make([]float32, g.W)
+	columns, rows := kernel.NewMatrix(3, g.W+2*margin), kernel.NewMatrix(7, g.W)
+	paper, inked := slices.Repeat([]float32{1}, g.W), inkedSpans(g, margin)
 
 	codes := Codes{W: g.W, H: g.H, Count: kernel.Symmetries, Pix: make([]uint16, len(g.Pix))}
 	for y, around := range surroundings(g, margin) {
-		for order := range filters {
-			kernel.WeightedSum(columns.Row(order), around.Pix, around.W, down.Row(order))
+		for _, span := range inked(y) { // the rest is flat
+			left, n := span[0], span[1]-span[0]
+			row := func(i int) []float32 { return rows.Row(i)[:n] }
+			jet := kernel.Jet{Level: row(0), X: row(1), Y: row(2), XX: row(3), XY: row(4), YY: row(5)}
+			for order := range filters {
+				kernel.WeightedSum(columns.Row(order)[:n+2*margin], around.Pix[left:], around.W, down.Row(order))
+			}
+			kernel.WeightedSum(jet.Level, columns.Row(0), 1, filters[0])
+			kernel.WeightedSum(jet.X, columns.Row(0), 1, filters[1])
+			kernel.WeightedSum(jet.XX, columns.Row(0), 1, filters[2])
+			kernel.WeightedSum(jet.Y, columns.Row(1), 1, filters[0])
+			kernel.WeightedSum(jet.XY, columns.Row(1), 1, filters[1])
+			kernel.WeightedSum(jet.YY, columns.Row(2), 1, filters[0])
+			kernel.AddScaled(jet.Level, paper[:n], 1)
+			kernel.Symmetry(row(6), &jet, float32(epsilon))
+			storeCodes(codes.Row(y)[left:], row(6))
 		}
-		kernel.WeightedSum(jet.Level, columns.Row(0), 1, filters[0])
-		kernel.WeightedSum(jet.X, columns.Row(0), 1, filters[1])
-		kernel.WeightedSum(jet.XX, columns.Row(0), 1, filters[2])
-		kernel.WeightedSum(jet.Y, columns.Row(1), 1, filters[0])
-		kernel.WeightedSum(jet.XY, columns.Row(1), 1, filters[1])
-		kernel.WeightedSum(jet.YY, columns.Row(2), 1, filters[0])
-		kernel.AddScaled(jet.Level, paper, 1)
-		kernel.Symmetry(labels, jet, float32(epsilon))
-		codes.setRow(y, labels)
 	}
 	return codes
 }

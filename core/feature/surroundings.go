@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
 	"math"
@@ -26,6 +27,41 @@ func surroundings(g *raster.Gray, margin int) iter.Seq2[int, raster.Plane] {
 				return
 			}
 		}
+	}
+}
+
+// inkedSpans returns a function that is given the rows of g in order. For each it gives stretches,
+// from and up to a column, beyond which all within the margin is bare paper.
+func inkedSpans(g *raster.Gray, margin int) func(y int) [][2]int {
+	const width = 64 // of a block; the last also takes what is left over
+	blankFrom, seen := make([]int, max(1, g.W/width)), 0
+	bounds := func(block int) (left, right int) {
+		if block == len(blankFrom)-1 {
+			return block * width, g.W
+		}
+		return block * width, (block + 1) * width
+	}
+	var spans [][2]int
+	return func(y int) [][2]int {
+		for ; seen <= min(y+margin, g.H-1); seen++ {
+			for block := range blankFrom {
+				left, right := bounds(block)
+				if near := g.Row(seen)[max(0, left-margin):min(g.W, right+margin)]; bytes.Count(near, []byte{raster.Paper}) < len(near) {
+					blankFrom[block] = seen + margin + 1
+				}
+			}
+		}
+		spans = spans[:0]
+		for block, from := range blankFrom {
+			switch left, right := bounds(block); {
+			case y >= from:
+			case len(spans) > 0 && spans[len(spans)-1][1] == left:
+				spans[len(spans)-1][1] = right
+			default:
+				spans = append(spans, [2]int{left, right})
+			}
+		}
+		return spans
 	}
 }
 

@@ -176,6 +176,19 @@ func TestSurroundingsAreCropsOfTheImage(t *testing.T) {
 	})
 }
 
+func TestInkedSpansHoldAllWithinTheMarginOfInk(t *testing.T) {
+	inked := inkedSpans(blots(270, 9, image.Rect(62, 2, 63, 3), image.Rect(269, 8, 270, 9)), 2)
+	for y := range 9 {
+		want := [][2]int{{0, 128}}
+		if y > 4 {
+			want = [][2]int{{192, 270}}[:min(1, y-5)]
+		}
+		if got := inked(y); !slices.Equal(got, want) {
+			t.Errorf("row %d has %v, want %v", y, got, want)
+		}
+	}
+}
+
 func TestCodesCountTowardsTheLimitsOnMemory(t *testing.T) {
 	if size := stage.Bytes(stage.Parts{LBP(raster.NewPaper(100, 100), 8, 1)}); size < 20_000 {
 		t.Errorf("10,000 codes are taken for %d bytes", size)
