@@ -43,4 +43,4 @@ type Rates struct{ SameRight, SameWrong, DifferentRight, DifferentWrong float64 
 
 // Measured has the rates of the shipped model in `ductus eval --benchmark pairs`,
 // for shells to show beside a verdict.
-var Measured = Rates{SameRight: 98.5, SameWrong: 0, DifferentRight: 75.7, DifferentWrong: 0.2}
+var Measured = Rates{SameRight: 98.9, SameWrong: 0, DifferentRight: 78.1, DifferentWrong: 0.2}
