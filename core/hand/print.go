@@ -14,9 +14,7 @@ import (
 func repetition(ink []raster.Run) float32 {
 	const smallest, fewest, neighbours, alike = 10, 12, 8, 0.95
 	const count, stride = 39, 3
-	const enough = 40_000 // runs: some ten lines
-	ink = ink[max(len(ink)-enough, 0)/2:][:min(len(ink), enough)]
-	marks := slices.DeleteFunc(raster.Connect(ink), func(c raster.Component) bool {
+	marks := slices.DeleteFunc(raster.Connect(raster.MiddleRuns(ink)), func(c raster.Component) bool {
 		return min(c.Bounds.Dx(), c.Bounds.Dy()) < smallest || 5*len(c.Runs) < 6*c.Bounds.Dy()
 	})
 	if len(marks) < fewest {

@@ -51,8 +51,8 @@ func (c *Coarse) Matrix() Matrix {
 	return m.Slice(0, c.rows)
 }
 
-// Affine sets dst to x·c, with bias added to each row.
-func (c *Coarse) Affine(dst, x Matrix, bias []float32) {
+// Affine sets dst to x·c, with bias added to each row. With toUnit it first scales x's rows to length 1, in place.
+func (c *Coarse) Affine(dst, x Matrix, bias []float32, toUnit bool) {
 	sameLength(x.Cols, c.rows)
 	sameLength(len(dst.Data), x.Rows*c.cols)
 	sameLength(len(bias), c.cols)
@@ -63,7 +63,12 @@ func (c *Coarse) Affine(dst, x Matrix, bias []float32) {
 		rows := min(2, x.Rows-i)
 		for r := range rows {
 			row := x.Row(i + r)
-			t.steps[r] = float32(math.Sqrt(float64(dot(row, row)+tiny))) / coarseRow
+			length := float32(math.Sqrt(float64(dot(row, row) + tiny)))
+			if toUnit {
+				scale(row, 1/length)
+				length = 1
+			}
+			t.steps[r] = length / coarseRow
 			roundPairs(t.rounded[r*c.pairs:][:c.pairs], row, 1/t.steps[r])
 		}
 		if rows == 2 && width == c.cols {

@@ -19,7 +19,7 @@ func TestCoarseProductsAreNearTheExactOnes(t *testing.T) {
 		clear(x.Row(0))
 		copy(x.Row(0), columns.Row(0)[:(k+1)/2])
 		got := NewMatrix(m, n)
-		NewCoarse(columns.T()).Affine(got, x, bias)
+		NewCoarse(columns.T()).Affine(got, x, bias, m%2 == 0)
 		for i := range m {
 			for j := range n {
 				want := dotPlain(x.Row(i), columns.Row(j)) + bias[j]

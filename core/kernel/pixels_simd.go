@@ -14,32 +14,46 @@ func init() {
 	}
 }
 
+// In the next three the last block overlaps the one before: done twice, a pixel comes out the same.
+
 func lighterSIMD(dst, a, b []uint8) {
-	d, p, q, n, i := start(dst), start(a), start(b), simd.Uint8s{}.Len(), 0
-	for ; i+n <= len(dst); i += n {
+	d, p, q, n := start(dst), start(a), start(b), simd.Uint8s{}.Len()
+	if len(dst) < n {
+		lighterPlain(dst, a, b)
+		return
+	}
+	for next := 0; next < len(dst); next += n {
+		i := min(next, len(dst)-n)
 		simd.LoadUint8s(octets(p, i)).Max(simd.LoadUint8s(octets(q, i))).Store(octets(d, i))
 	}
 	leave()
-	lighterPlain(dst[i:], a[i:], b[i:])
 }
 
 func darkerSIMD(dst, a, b []uint8) {
-	d, p, q, n, i := start(dst), start(a), start(b), simd.Uint8s{}.Len(), 0
-	for ; i+n <= len(dst); i += n {
+	d, p, q, n := start(dst), start(a), start(b), simd.Uint8s{}.Len()
+	if len(dst) < n {
+		darkerPlain(dst, a, b)
+		return
+	}
+	for next := 0; next < len(dst); next += n {
+		i := min(next, len(dst)-n)
 		simd.LoadUint8s(octets(p, i)).Min(simd.LoadUint8s(octets(q, i))).Store(octets(d, i))
 	}
 	leave()
-	darkerPlain(dst[i:], a[i:], b[i:])
 }
 
 func thresholdSIMD(dst, src []uint8, level uint8) {
+	d, p, n := start(dst), start(src), simd.Uint8s{}.Len()
+	if len(dst) < n {
+		thresholdPlain(dst, src, level)
+		return
+	}
 	limit := simd.BroadcastUint8s(level)
-	d, p, n, i := start(dst), start(src), limit.Len(), 0
-	for ; i+n <= len(dst); i += n {
+	for next := 0; next < len(dst); next += n {
+		i := min(next, len(dst)-n)
 		simd.LoadUint8s(octets(p, i)).Max(limit).NotEqual(limit).ToInt8s().ToBits().Store(octets(d, i))
 	}
 	leave()
-	thresholdPlain(dst[i:], src[i:], level)
 }
 
 // The portable package cannot widen bytes, so amplifySIMD and blendSIMD mask and

@@ -31,11 +31,8 @@ func (n *coarseNet) each(descriptors kernel.Matrix, visit func(row int, p point)
 	for top := 0; top < descriptors.Rows; top += batch {
 		x := descriptors.Slice(top, min(top+batch, descriptors.Rows))
 		y := ys.Slice(0, x.Rows)
-		n.project.Affine(y, x, n.projectBias)
-		for i := range y.Rows {
-			kernel.Normalise(y.Row(i))
-		}
-		n.assign.Affine(logits.Slice(0, x.Rows), y, n.assignBias)
+		n.project.Affine(y, x, n.projectBias, false)
+		n.assign.Affine(logits.Slice(0, x.Rows), y, n.assignBias, true)
 		for i := range y.Rows {
 			visit(top+i, point{y.Row(i), kernel.Likeliest(room, logits.Row(i))})
 		}

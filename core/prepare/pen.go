@@ -10,6 +10,7 @@ import (
 // StrokeWidth returns the mean width of the ink whose runs are given row by row:
 // twice its area over its perimeter.
 func StrokeWidth(runs []raster.Run) float64 {
+	runs = raster.MiddleRuns(runs)
 	var area, covered int // covered: pixels with ink above them
 	above := 0
 	for _, r := range runs {

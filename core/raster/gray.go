@@ -6,6 +6,7 @@
 package raster
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"slices"
@@ -27,7 +28,7 @@ type Gray struct {
 func NewGray(w, h int) *Gray { return &Gray{w, h, make([]uint8, w*h)} }
 
 // NewPaper returns a white image.
-func NewPaper(w, h int) *Gray { return &Gray{w, h, slices.Repeat([]uint8{Paper}, w*h)} }
+func NewPaper(w, h int) *Gray { return &Gray{w, h, bytes.Repeat([]uint8{Paper}, w*h)} }
 
 // Row returns row y, sharing its storage.
 func (g *Gray) Row(y int) []uint8 { return g.Pix[y*g.W : (y+1)*g.W] }
@@ -51,13 +52,17 @@ func (g *Gray) Clone() *Gray { return &Gray{g.W, g.H, slices.Clone(g.Pix)} }
 
 // Crop returns the part of g in r, with Paper where r reaches outside it.
 func (g *Gray) Crop(r image.Rectangle) *Gray {
-	inside, blank := r.Intersect(g.Bounds()), NewGray
-	if inside != r {
-		blank = NewPaper
+	inside := r.Intersect(g.Bounds())
+	rows := make([][]uint8, inside.Dy())
+	for y := range rows {
+		rows[y] = g.Row(inside.Min.Y + y)[inside.Min.X:inside.Max.X]
 	}
-	out := blank(r.Dx(), r.Dy())
-	for y := inside.Min.Y; y < inside.Max.Y; y++ {
-		copy(out.Row(y - r.Min.Y)[inside.Min.X-r.Min.X:], g.Row(y)[inside.Min.X:inside.Max.X])
+	if inside == r {
+		return &Gray{r.Dx(), r.Dy(), bytes.Join(rows, nil)} // which does not clear its memory first
+	}
+	out := NewPaper(r.Dx(), r.Dy())
+	for y, row := range rows {
+		copy(out.Row(inside.Min.Y + y - r.Min.Y)[inside.Min.X-r.Min.X:], row)
 	}
 	return out
 }

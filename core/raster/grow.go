@@ -26,12 +26,18 @@ func (g *Gray) Grow(pixels float64) *Gray {
 
 // overDisc replaces each pixel by the pick of the disc around it.
 func (g *Gray) overDisc(radius int, pick func(dst, a, b []uint8)) *Gray {
-	out, padded := g.Clone(), g.Crop(g.Bounds().Inset(-radius))
-	for y := range out.H {
-		for dy := -radius; dy <= radius; dy++ {
+	out, rows := g.Clone(), NewPaper(g.W+2*radius, 2*radius+1) // a ring, with margins
+	blank := NewPaper(g.W, 1).Pix
+	for y := -radius; y < g.H; y++ {
+		entering := blank
+		if y+radius < g.H {
+			entering = g.Row(y + radius)
+		}
+		copy(rows.Row((y + 2*radius) % rows.H)[radius:], entering)
+		for dy := -radius; dy <= radius && y >= 0; dy++ {
 			reach := int(math.Sqrt(float64(radius*radius - dy*dy)))
 			for dx := -reach; dx <= reach; dx++ {
-				pick(out.Row(y), out.Row(y), padded.Row(y + radius + dy)[radius+dx:])
+				pick(out.Row(y), out.Row(y), rows.Row((y + radius + dy) % rows.H)[radius+dx:])
 			}
 		}
 	}

@@ -211,3 +211,32 @@ func TestALargeImagesHistogramIsAFairSample(t *testing.T) {
 		}
 	}
 }
+
+func TestGrowingPicksFromADisc(t *testing.T) {
+	eachImage(func(g *Gray) {
+		for _, radius := range []int{-2, 1, 3} {
+			assertPixels(t, "Grow", g.Grow(float64(radius)), 0, func(x, y int) float64 {
+				var disc []uint8
+				for i := range 49 {
+					if dx, dy := i%7-3, i/7-3; dx*dx+dy*dy <= radius*radius {
+						disc = append(disc, g.At(x+dx, y+dy))
+					}
+				}
+				if radius < 0 {
+					return float64(slices.Max(disc))
+				}
+				return float64(slices.Min(disc))
+			})
+		}
+	})
+}
+
+func TestOneGreyPixelMakesAnImageNotBinary(t *testing.T) {
+	eachImage(func(g *Gray) {
+		ink := g.Threshold(127)
+		was := ink.IsBinary()
+		if ink.Pix[len(ink.Pix)*int(g.Pix[0])/256] = 1 + g.Pix[len(g.Pix)-1]%254; !was || ink.IsBinary() {
+			t.Fatalf("%d×%d: binary before is %t, and after %t", g.W, g.H, was, ink.IsBinary())
+		}
+	})
+}

@@ -90,3 +90,10 @@ func RunBounds(runs []Run) image.Rectangle {
 	}
 	return image.Rect(int(left), int(runs[0].Y), int(right), int(runs[len(runs)-1].Y)+1)
 }
+
+// MiddleRuns returns the middle ones of a page's runs: those of some ten lines, which
+// are enough to measure a pen or a typeface by.
+func MiddleRuns(runs []Run) []Run {
+	const enough = 40_000
+	return runs[max(len(runs)-enough, 0)/2:][:min(len(runs), enough)]
+}

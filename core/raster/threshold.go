@@ -79,9 +79,14 @@ func (g *Gray) Binarise() *Gray { return g.Threshold(g.Histogram().Otsu()) }
 
 // IsBinary says whether g holds only Ink and Paper.
 func (g *Gray) IsBinary() bool {
+	// In those two levels alone each bit is the same as the next.
+	changes := func(p []uint8) uint64 {
+		eight := binary.LittleEndian.Uint64(p)
+		return eight ^ eight>>1
+	}
 	pix := g.Pix
-	for ; len(pix) >= 8; pix = pix[8:] {
-		if eight := binary.LittleEndian.Uint64(pix); eight != eight&lowBits*Paper {
+	for ; len(pix) >= 32; pix = pix[32:] {
+		if (changes(pix)|changes(pix[8:])|changes(pix[16:])|changes(pix[24:]))&(lowBits*0x7f) != 0 {
 			return false
 		}
 	}
