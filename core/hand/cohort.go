@@ -51,14 +51,16 @@ func whitening(scatter kernel.Matrix, shrinkage float32) kernel.Matrix {
 		copy(both.Row(i), scatter.Row(i))
 		both.Row(i)[i], both.Row(i)[n+i] = scatter.Row(i)[i]+shrinkage*trace/float32(n), 1
 	}
+	shares := make([]kernel.Share, 0, n)
 	for p := range n {
-		pivot := both.Row(p)[p : p+n+1] // all that is not zero by now
-		kernel.Scale(pivot, 1/sqrt(pivot[0]))
+		pivot := both.Row(p)
+		kernel.Scale(pivot, 1/sqrt(pivot[p]))
+		shares = shares[:0]
 		for i := p + 1; i < n; i++ {
-			row := both.Row(i)[p+1 : p+n+1]
-			kernel.AddScaled(row, pivot[1:], -pivot[i-p])
+			shares = append(shares, kernel.Share{Row: int32(i), Weight: -pivot[i]})
 		}
-		copy(scatter.Row(p), both.Row(p)[n:])
+		kernel.Scatter(both, shares, pivot)
+		copy(scatter.Row(p), pivot[n:])
 	}
 	return scatter.T()
 }

@@ -25,7 +25,7 @@ type point struct {
 
 // each runs the net on descriptors, in batches that stay in cache. A point is good only during its visit.
 func (n *coarseNet) each(descriptors kernel.Matrix, visit func(row int, p point)) {
-	const batch = 64
+	const batch = 256
 	ys, logits := kernel.NewMatrix(batch, len(n.projectBias)), kernel.NewMatrix(batch, len(n.assignBias))
 	room := make([]kernel.Share, logits.Cols)
 	for top := 0; top < descriptors.Rows; top += batch {
