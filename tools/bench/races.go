@@ -51,7 +51,7 @@ func (b *bench) lexicon() (string, error) {
 }
 
 func (b *bench) writers() error {
-	const count = 50
+	const count = 150
 	pages, err := b.files("icdar2013-wi/images/*_2.png", count)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ type services struct{ js.Value }
 // Wasm memory is never given back, so garbage is collected once the heap has grown by a
 // small percentage. A small page makes little, and waits with it until its job is done.
 const (
-	earlyCollection = 30
+	earlyCollection = 60
 	lateCollection  = 200
 	smallPage       = 4_000_000 // pixels
 )
