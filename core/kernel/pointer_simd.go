@@ -12,7 +12,10 @@ import (
 // check the lengths once instead.
 
 // maxVectorBytes is the size of the widest vector of any target.
-const maxVectorBytes = 64
+const (
+	maxVectorBytes = 64
+	maxLanes       = maxVectorBytes / 4
+)
 
 // accelerated is false where vectors are emulated, which is slower than the plain twins.
 var accelerated = !simd.Emulated()
@@ -30,3 +33,7 @@ func octets(p unsafe.Pointer, i int) []uint8 {
 }
 
 func floatAt(p unsafe.Pointer, i int) float32 { return *(*float32)(unsafe.Add(p, 4*i)) }
+
+func accumulate(p unsafe.Pointer, i int, x simd.Float32s) {
+	simd.LoadFloat32s(floats(p, i)).Add(x).Store(floats(p, i))
+}

@@ -1,5 +1,10 @@
 package kernel
 
+import (
+	"math"
+	"sync"
+)
+
 // MatMul returns a·b.
 func MatMul(a, b Matrix) Matrix {
 	c := NewMatrix(a.Rows, b.Cols)
@@ -62,6 +67,9 @@ func TMulAdd(c, a, b View) {
 	checkedProduct(c, a, 1, a.Stride, b)
 }
 
+// checkedProduct adds to c the product with b of the matrix whose element (i, k) is
+// a.Data[i*rowStep+k*depthStep]. That is Windows with even steps, taken in blocks
+// whose rows stay in the cache while every strip of b meets them.
 func checkedProduct(c, a View, rowStep, depthStep int, b View) {
 	sameLength(b.Cols, c.Cols)
 	if c.Rows <= 0 || c.Cols <= 0 || b.Rows <= 0 {
@@ -70,17 +78,45 @@ func checkedProduct(c, a View, rowStep, depthStep int, b View) {
 	a.check()
 	b.check()
 	c.check()
-	product(c, a.Data, rowStep, depthStep, b)
-}
-
-var product = productPlain
-
-// productPlain adds to c the product with b of the matrix whose element (i, k)
-// is a[i*rowStep+k*depthStep].
-func productPlain(c View, a []float32, rowStep, depthStep int, b View) {
-	for i := range c.Rows {
-		for k := range b.Rows {
-			addScaledPlain(c.row(i), b.row(k), a[i*rowStep+k*depthStep])
+	if c.Rows < 4 { // too few to repay packing b
+		for i := range c.Rows {
+			for k := range b.Rows {
+				addScaled(c.row(i), b.row(k), a.Data[i*rowStep+k*depthStep])
+			}
+		}
+		return
+	}
+	t := productTables.Get().(*offsetTables)
+	defer productTables.Put(t)
+	rows, places := multiples(t.rows[:min(rowBlock, c.Rows)], rowStep), multiples(t.places[:min(rowBlock, c.Rows)], c.Stride)
+	cols := multiples(t.cols[:min(stripDepth, b.Rows)], depthStep)
+	for k := 0; k < b.Rows; k += stripDepth {
+		depth, run := min(stripDepth, b.Rows-k), 1
+		if depthStep == 1 {
+			run = depth
+		}
+		for top := 0; top < c.Rows; top += rowBlock {
+			block := Windows{a.Data[top*rowStep+k*depthStep:], rows[:min(rowBlock, c.Rows-top)], cols[:depth]}
+			mulWindows(Outputs{Data: c.Data[top*c.Stride:], Rows: places, N: c.Cols}, block, run, b.Data[k*b.Stride:], b.Stride)
 		}
 	}
+}
+
+const rowBlock = 256
+
+type offsetTables struct {
+	rows, places [rowBlock]int32
+	cols         [stripDepth]int32
+}
+
+var productTables = sync.Pool{New: func() any { return new(offsetTables) }}
+
+func multiples(dst []int32, step int) []int32 {
+	if len(dst)*step > math.MaxInt32 {
+		panic("kernel: a matrix's rows are too long")
+	}
+	for i := range dst {
+		dst[i] = int32(i * step)
+	}
+	return dst
 }

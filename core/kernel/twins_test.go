@@ -152,9 +152,6 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 				}
 			}
 		}
-		twin := NewMatrix(m, n)
-		productPlain(twin.View(), a.Data, k, 1, b.View())
-		assertNear(t, "plain", twin.Data, want.Data)
 		assertNear(t, "MatMul", MatMul(a, b).Data, want.Data)
 		assertNear(t, "MatMulT", MatMulT(a, b.T()).Data, want.Data)
 		assertNear(t, "Gram", Gram(a).Data, MatMul(a, a.T()).Data)
@@ -168,7 +165,11 @@ func TestMulAddKeepsToItsViews(t *testing.T) {
 	got := randomFloats(rng, 19*45)
 	want := slices.Clone(got)
 	MulAdd(View{19, 37, 45, got}, a, b)
-	productPlain(View{19, 37, 45, want}, a.Data, a.Stride, 1, b)
+	for i := range 19 {
+		for k := range b.Rows {
+			addScaledPlain(want[i*45:][:37], b.row(k), a.row(i)[k])
+		}
+	}
 	assertNear(t, "MulAdd", got, want)
 }
 

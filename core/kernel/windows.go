@@ -68,7 +68,7 @@ func (o Outputs) check(rows int) {
 func MulWindows(dst Outputs, a Windows, b []float32) {
 	a.check(1)
 	dst.check(len(a.Rows))
-	mulWindows(dst, a, a.run(), b[:len(a.Cols)*dst.N])
+	mulWindows(dst, a, a.run(), b[:len(a.Cols)*dst.N], dst.N)
 }
 
 // Packed is a matrix cut into the strips of columns that MulWindows works through.
@@ -102,7 +102,7 @@ func MulPacked(dst Outputs, a Windows, b Packed) {
 			if dst.Bias != nil {
 				out.Bias = dst.Bias[i*stripWidth:][:strip.Cols]
 			}
-			mulWindows(out, windows, run, strip.Data)
+			mulWindows(out, windows, run, strip.Data, strip.Cols)
 		}
 	}
 }
@@ -114,13 +114,13 @@ var (
 	routeToMax = routeToMaxPlain
 )
 
-func mulWindowsPlain(dst Outputs, a Windows, _ int, b []float32) {
+func mulWindowsPlain(dst Outputs, a Windows, _ int, b []float32, stride int) {
 	for i, corner := range a.Rows {
 		row := dst.Data[dst.Rows[i]:][:dst.N]
 		copy(row, dst.Bias)
 		for k, place := range a.Cols {
 			v := a.Data[corner+place]
-			for j, weight := range b[k*dst.N:][:dst.N] {
+			for j, weight := range b[k*stride:][:dst.N] {
 				row[j] += v * weight
 			}
 		}

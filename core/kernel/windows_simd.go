@@ -21,10 +21,10 @@ var strips = sync.Pool{New: func() any { return new(stripBuffer) }}
 
 // mulWindowsSIMD walks b in strips of one or two vectors, each copied out so that
 // it is contiguous and zero beyond the last column.
-func mulWindowsSIMD(dst Outputs, a Windows, run int, b []float32) {
+func mulWindowsSIMD(dst Outputs, a Windows, run int, b []float32, stride int) {
 	lanes := simd.VectorBitSize() / 32
 	var buffer *stripBuffer
-	if dst.N != lanes && dst.N != 2*lanes {
+	if dst.N != stride || dst.N != lanes && dst.N != 2*lanes {
 		buffer = strips.Get().(*stripBuffer)
 		defer strips.Put(buffer)
 	}
@@ -41,10 +41,10 @@ func mulWindowsSIMD(dst Outputs, a Windows, run int, b []float32) {
 			if column+2*lanes <= dst.N {
 				width = 2 * lanes
 			}
-			strip := b[k*dst.N:]
+			strip := b[k*stride:]
 			if buffer != nil {
 				strip = buffer[:]
-				packStrip(strip, b[k*dst.N+column:], end-k, width, dst.N)
+				packStrip(strip, b[k*stride+column:], end-k, width, stride)
 			}
 			if width > lanes {
 				mulWideStrip(&out, &part, run, strip, column)
