@@ -13,7 +13,7 @@ bench-limits: command
 
 bench-decoding:
 	go test -run '^$$' -bench Decode -cpu 1 ./core/scan
-	PATH="$$PATH:$$(go env GOROOT)/lib/wasm" $(WASM) go test -run '^$$' -bench Decode ./core/scan
+	$(WASM) go test -exec "'$(CURDIR)/tools/wasmpack/exec'" -run '^$$' -bench Decode ./core/scan
 
 # Every fuzz target in turn. `make test` runs only their seeds.
 fuzz:
