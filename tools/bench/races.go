@@ -106,7 +106,7 @@ func (b *bench) photo() error {
 	if err != nil {
 		return err
 	}
-	photos := slices.Repeat([]string{photo}, 6)
+	photos := slices.Repeat([]string{photo}, 24)
 	return b.race("A 12-megapixel JPEG",
 		b.inBrowser("The browser only decodes it", "decoder", photos, nil),
 		b.inBrowser("ductus.js identifies it", "ductus", photos, options{"call": "identify", "gallery": galleryAddress}),
