@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -185,4 +186,14 @@ func BenchmarkProduct(b *testing.B) {
 			b.ReportMetric(2*float64(m*k*n)*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
 		})
 	}
+}
+
+// Summed one by one in float32, these terms would be out by a thousandth.
+func TestALongProductKeepsItsPrecision(t *testing.T) {
+	const depth = 200_000
+	if reflect.ValueOf(mulWindows).Pointer() == reflect.ValueOf(mulWindowsPlain).Pointer() {
+		t.Skip("the plain twin sums in order")
+	}
+	a, b := Matrix{4, depth, slices.Repeat([]float32{0.1}, 4*depth)}, Matrix{depth, 40, slices.Repeat([]float32{1}, 40*depth)}
+	assertNear(t, "MatMul", MatMul(a, b).Data, slices.Repeat([]float32{depth * 0.1}, 160))
 }

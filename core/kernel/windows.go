@@ -19,7 +19,7 @@ func (w Windows) check(n int) {
 }
 
 // stripDepth rows of a strip of weights stay in the first-level cache.
-const stripDepth = 192
+const stripDepth = 256
 
 // run returns the greatest length, up to stripDepth, that cuts the columns into
 // equal runs of neighbours in memory, as the channels of a row of taps are.

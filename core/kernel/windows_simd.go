@@ -131,11 +131,6 @@ func mulWideStrip(dst *Outputs, a *Windows, run int, strip []float32, column int
 		if bias != nil {
 			l0, r0 = simd.LoadFloat32s(floats(bias, column)), simd.LoadFloat32s(floats(bias, column+lanes))
 			l1, l2, l3, r1, r2, r3 = l0, l0, l0, r0, r0, r0
-		} else {
-			l0, r0 = simd.LoadFloat32s(floats(c0, 0)), simd.LoadFloat32s(floats(c0, lanes))
-			l1, r1 = simd.LoadFloat32s(floats(c1, 0)), simd.LoadFloat32s(floats(c1, lanes))
-			l2, r2 = simd.LoadFloat32s(floats(c2, 0)), simd.LoadFloat32s(floats(c2, lanes))
-			l3, r3 = simd.LoadFloat32s(floats(c3, 0)), simd.LoadFloat32s(floats(c3, lanes))
 		}
 		var left, right, v simd.Float32s
 		b := start(strip)
@@ -197,6 +192,13 @@ func mulWideStrip(dst *Outputs, a *Windows, run int, strip []float32, column int
 				l3, r3 = v.MulAdd(left, l3), v.MulAdd(right, r3)
 			}
 		}
+		if bias == nil {
+			// Adding what is there last keeps a long product's rounding to that of its strips.
+			l0, r0 = l0.Add(simd.LoadFloat32s(floats(c0, 0))), r0.Add(simd.LoadFloat32s(floats(c0, lanes)))
+			l1, r1 = l1.Add(simd.LoadFloat32s(floats(c1, 0))), r1.Add(simd.LoadFloat32s(floats(c1, lanes)))
+			l2, r2 = l2.Add(simd.LoadFloat32s(floats(c2, 0))), r2.Add(simd.LoadFloat32s(floats(c2, lanes)))
+			l3, r3 = l3.Add(simd.LoadFloat32s(floats(c3, 0))), r3.Add(simd.LoadFloat32s(floats(c3, lanes)))
+		}
 		if relu {
 			l0, l1, l2, l3 = rectified(l0), rectified(l1), rectified(l2), rectified(l3)
 			r0, r1, r2, r3 = rectified(r0), rectified(r1), rectified(r2), rectified(r3)
@@ -229,9 +231,6 @@ func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int
 		if dst.Bias != nil {
 			s0 = loadUpTo(dst.Bias[column:])
 			s1, s2, s3, s4, s5, s6, s7 = s0, s0, s0, s0, s0, s0, s0
-		} else {
-			s0, s1, s2, s3 = loadUpTo(c0), loadUpTo(c1), loadUpTo(c2), loadUpTo(c3)
-			s4, s5, s6, s7 = loadUpTo(c4), loadUpTo(c5), loadUpTo(c6), loadUpTo(c7)
 		}
 		b := start(strip)
 		for k, place := range a.Cols {
@@ -244,6 +243,10 @@ func mulNarrowStrip(dst *Outputs, a *Windows, strip []float32, column, width int
 			s5 = splatAt(a5, place).MulAdd(w, s5)
 			s6 = splatAt(a6, place).MulAdd(w, s6)
 			s7 = splatAt(a7, place).MulAdd(w, s7)
+		}
+		if dst.Bias == nil {
+			s0, s1, s2, s3 = s0.Add(loadUpTo(c0)), s1.Add(loadUpTo(c1)), s2.Add(loadUpTo(c2)), s3.Add(loadUpTo(c3))
+			s4, s5, s6, s7 = s4.Add(loadUpTo(c4)), s5.Add(loadUpTo(c5)), s6.Add(loadUpTo(c6)), s7.Add(loadUpTo(c7))
 		}
 		if dst.ReLU {
 			s0, s1, s2, s3 = rectified(s0), rectified(s1), rectified(s2), rectified(s3)
